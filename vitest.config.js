@@ -4,10 +4,8 @@ import { BaseSequencer } from 'vitest/node';
 const filesByMode = {
   // These need no build, Postgres or browser.
   quick: [
-    'test/{areas,core}/**/*.test.ts',
+    'test/{areas,areas/*,core,plans}/*.test.ts',
     'test/config/parse.test.ts',
-    'test/plans/engine/*.test.ts',
-    'test/terraform/{cases,malformed}.test.ts',
     'test/platform/{migration-files,settings}.test.ts',
     'test/upgrade/comparing.test.ts',
   ],
@@ -15,7 +13,15 @@ const filesByMode = {
   release: ['test/release/*.check.ts'],
 };
 
-const longest = ['test/faults/', 'test/e2e/demo', 'test/e2e/', 'test/upgrade/', 'test/polls/'];
+const longest = [
+  'test/faults/',
+  'test/e2e/demo',
+  'test/e2e/',
+  'test/upgrade/',
+  'test/polls/',
+  '/polled/',
+  'test/reviews/',
+];
 
 /** Starts the long files first, so that none runs alone at the end. A fresh clone has no timings to go by. */
 class LongestFirst extends BaseSequencer {

@@ -66,7 +66,9 @@ it('reports a rotated key to everyone, shows it to nobody, and still simulates w
 });
 
 describe('the rows that release 2 stored for the same rotation', () => {
-  const stored = JSON.parse(readFileSync(new URL('../fixtures/rotated-keys.json', import.meta.url), 'utf8'));
+  const stored = JSON.parse(
+    readFileSync(new URL('../../../fixtures/rotated-keys.json', import.meta.url), 'utf8'),
+  );
 
   async function upgraded() {
     const url = await createDatabaseBefore('0019');

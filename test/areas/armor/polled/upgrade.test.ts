@@ -12,7 +12,7 @@ import { fixture } from '@/test/support/terraform';
 
 const stored = fixture('kitchen-sink/first-format');
 const migration = readFileSync(
-  new URL('../../prisma/migrations/0011_armor/migration.sql', import.meta.url),
+  new URL('../../../../prisma/migrations/0011_armor/migration.sql', import.meta.url),
   'utf8',
 );
 
