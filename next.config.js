@@ -1,5 +1,5 @@
 export default {
   poweredByHeader: false,
   // The build checks what the pages import; Google's large type files are left to `npm run typecheck`.
-  typescript: { ignoreBuildErrors: true, tsconfigPath: 'tsconfig.next.json' },
+  typescript: { tsconfigPath: 'tsconfig.next.json' },
 };
