@@ -41,7 +41,9 @@ export const getStatus = endpoint({
   output: z.object({
     scopes: z.array(z.string()),
     notice: z.string().nullable(),
-    warnings: z.array(z.string()).describe('About variables that look like settings and are none'),
+    warnings: z
+      .array(z.string())
+      .describe('About variables that look like settings and are none, and about the scopes and exclusions'),
     hasSamplePlan: z.boolean().describe('This is a demo, which has sample plans'),
     demo: z.enum(['small', 'large']).nullable(),
     activePoll: pollSchema.nullable(),

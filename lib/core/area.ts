@@ -30,7 +30,8 @@ export interface Consequences {
   kinds: Kind[];
   /** The subjects are the nodes whose facts the change makes stale. */
   facts: Facts<unknown>;
-  effects(estate: Estate, change: Undoable, subjects: Subject[]): Promise<Effect[]>;
+  /** `batch` has all the changes of these kinds that came with this one, and is the same for each of them. */
+  effects(estate: Estate, change: Undoable, subjects: Subject[], batch: Undoable[]): Promise<Effect[]>;
 }
 
 export interface Page {

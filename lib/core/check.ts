@@ -18,7 +18,7 @@ export interface Violation<Evidence> {
   severity?: Severity;
   /** The VMs, ports or members that it reaches. A plan that adds to them blocks as one that opens it does. */
   affects?: string[];
-  /** Its severity allows for what could not be read. That makes no finding worse than it was. */
+  /** Its severity allows for what could not be read, or rests on history. That makes no finding worse than it was. */
   isCautious?: boolean;
   title: string;
   /** Stored as it is, so it holds nothing that varies while the fault stays the same. */
@@ -59,6 +59,8 @@ export interface Check<Value, Evidence> {
   inputs: string[];
   /** Its findings are announced only once a second poll has confirmed them. */
   needsConfirming?: boolean;
+  /** Its findings only restate changes, so a change does not take its severity from them. */
+  restatesChanges?: boolean;
   /** Where it cannot be judged, a plan review says so without calling the plan risky. */
   toleratesDoubt?: boolean;
   /**

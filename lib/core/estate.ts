@@ -89,6 +89,8 @@ export interface DeclaredRow {
   sensitive: boolean;
 }
 
+export type LastCoverage = Record<'cells' | 'lost', Record<string, string>>;
+
 /** A read-only view of nodes and what they hold. Checks get their facts from nowhere else. */
 export interface Estate {
   /** By its name, or a project also as projects/ID. */
@@ -110,6 +112,8 @@ export interface Estate {
   policyWrites(owner: string, span: number, until?: number): Promise<PolicyWrites>;
   /** Within the same span as `policyWrites`. */
   editors(owner: string, kind: DocumentKindRef, span: number, until?: number): Promise<Editor[]>;
+  /** Each service's cells as they were last judged, and its best ones where those were better. */
+  lastCoverage(owner: string): Promise<LastCoverage | undefined>;
   declared(node: Placement): Promise<DeclaredRow[]>;
   failures(owner: string): Promise<FailedRead[]>;
   /** Of every node that is polled. */

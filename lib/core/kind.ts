@@ -23,6 +23,8 @@ export interface ReadKind {
   essential?: boolean;
   /** What its first read shows of other nodes was there all along too. */
   informsOthers?: boolean;
+  /** It may be read before what was made for it in another node, so a fault found there lends its change no severity. */
+  precedesDestinations?: boolean;
   /** A long pause between two reads hides nothing. */
   spansPauses?: boolean;
   /**

@@ -25,6 +25,8 @@ export interface RoutePeriod {
   routes: StoredRoutes;
   validFrom: Date;
   validTo: Date | null;
+  /** A sink or bucket changed at some time in it, and the routes that this altered are unknown. */
+  isUndated?: boolean;
 }
 
 export function keptWords(retentionDays: number, locked?: boolean | null): string {

@@ -11,6 +11,7 @@ export const emptyEstate: Estate = {
   counts: () => Promise.resolve(() => ({ days: [], total: 0, first: null, last: null })),
   policyWrites: () => Promise.resolve({ writers: [], changes: [] }),
   listedUntil: () => Promise.resolve(undefined),
+  lastCoverage: () => Promise.resolve(undefined),
   allNodes: nothing,
   referrers: nothing,
   documents: nothing,

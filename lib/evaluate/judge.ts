@@ -1,8 +1,7 @@
 import type { Judgement } from '@/lib/core/check';
 import type { Estate } from '@/lib/core/estate';
 import type { Facts, Subject } from '@/lib/core/facts';
-import { overridden, overrideOf } from '@/lib/core/overrides';
-import { checksOf } from '@/lib/core/registry';
+import { judgementsOf } from '@/lib/core/judgements';
 import { declaredReads, declaredSubject } from './declared-reads';
 
 /** Gathers one node's facts from any estate, and runs the checks that take them. Stores nothing. */
@@ -15,11 +14,5 @@ export async function judge<Value>(
     declaredReads(estate, facts, subject.node),
     declaredSubject(subject, facts),
   );
-  const judgements = checksOf(facts, subject.rules).map((check): Judgement => {
-    const override = overrideOf(subject.rules, check.id, subject.node);
-    if (override?.severity === 'off') return { check, override, violations: [] };
-    const verdict = check.evaluate(value);
-    return { check, override, ...verdict, violations: overridden(override, verdict.violations) };
-  });
-  return { value, judgements };
+  return { value, judgements: judgementsOf(facts, value, subject) };
 }

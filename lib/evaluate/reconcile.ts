@@ -91,7 +91,8 @@ function continued(
   { round }: Stamp,
 ): Period[] {
   const next = { ...finding, ...contentOf(check, violation, node) };
-  if (violation.isCautious) next.rank = Math.max(next.rank, finding.rank);
+  if (violation.isCautious && !overrideIn(finding.evidence).length)
+    next.rank = Math.max(next.rank, finding.rank);
   if (same(finding, next)) return [];
   // A first poll judges a node again as it reads the node's neighbours.
   const isStillBaseline = finding.baseline && finding.openedIn === round;

@@ -1,19 +1,21 @@
-import { describeChange } from '@/lib/core/effects';
-import { currentFormat, type Effect, withoutAdditions } from '@/lib/core/model';
+import { describeChange, describeEffects } from '@/lib/core/effects';
+import { ratedByHarms } from '@/lib/core/harms';
+import { currentFormat, withoutAdditions } from '@/lib/core/model';
 import { referencesOf } from '@/lib/core/needs';
+import { ratedBy } from '@/lib/core/overrides';
 import { mayDiffer } from '@/lib/core/precedence';
 import { kindNamed } from '@/lib/core/registry';
 import { type Rules, rulesFor } from '@/lib/core/rules';
 import type { Queryable } from '@/lib/platform/db/client';
 import { recordset, timestamp } from '@/lib/platform/db/json';
-import { loadRules } from '@/lib/store/config';
+import { loadJudgingRules } from '@/lib/store/config';
 import { loadHoldings } from '@/lib/store/versions';
 import { textHash } from '@/lib/util/hash';
 import type { Accepted, Edit } from './accepted';
 import { type NewChange, saveChanges } from './changes';
 import { compareReading } from './compare';
 import { confirmReviews } from './confirm';
-import { consequencesOf } from './consequences';
+import { type Aftermath, aftermathOf } from './consequences';
 
 export type Comparison = ReturnType<typeof compareReading>;
 
@@ -48,7 +50,7 @@ async function startVersions(tx: Queryable, edits: Edit[]): Promise<void> {
 function changeOf(
   { resource, before, after, accepted }: Edit,
   rules: Rules,
-  consequences?: Effect[],
+  { effects, harms }: Aftermath = { effects: [], harms: [] },
 ): NewChange[] {
   const { node, reading, at } = accepted;
   const previousReadAt = accepted.before?.lastOkAt ?? reading.absentAt;
@@ -58,7 +60,13 @@ function changeOf(
   const [from, to] = [before?.body, body].map(
     (each) => each && withoutAdditions(model, each, accepted.before?.additions ?? 0),
   );
-  const description = describeChange(model, from, to, consequences, rulesFor(rules, node));
+  const own = describeChange(model, from, to, effects, rulesFor(rules, node));
+  if (!own) return [];
+  const rated = ratedByHarms(
+    own.effects.map((effect) => ratedBy(rules, node, effect)),
+    harms,
+  );
+  const description = describeEffects(model.label(to ?? from), own.type, rated);
   if (!description) return [];
   const subjects = (before && after && model.subjects?.(before.body, body)) || [];
   const place = { owner: node.name, project: node.projectId, kind: reading.kind, resource };
@@ -69,21 +77,18 @@ function changeOf(
 
 async function weighedChanges(tx: Queryable, edits: Edit[], readings: Accepted[]): Promise<NewChange[]> {
   if (!edits.length) return [];
-  // Which log types are required has no bearing on what a change does.
-  const rules = await loadRules(tx, { requiredLogTypes: [] });
+  const rules = await loadJudgingRules(tx);
   const changes = edits.flatMap((edit) =>
     changeOf(edit, rules).map((change) => ({
       ...change,
-      change,
       edit,
       node: edit.accepted.node,
       before: edit.before?.body,
     })),
   );
-  const consequences = await consequencesOf(tx, changes, readings, rules);
-  return changes.flatMap((each) =>
-    consequences.get(each)?.length ? changeOf(each.edit, rules, consequences.get(each)) : each.change,
-  );
+  if (!changes.length) return [];
+  const aftermath = await aftermathOf(tx, changes, readings, rules);
+  return changes.flatMap((change) => changeOf(change.edit, rules, aftermath(change)));
 }
 
 /** Compares the readings that may differ from what is stored, and writes the versions and changes that follow. */

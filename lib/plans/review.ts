@@ -11,6 +11,7 @@ import { blanking, secretsOf } from './excerpt/secrets';
 import { beyondScopes, isReviewed, unreadEdits } from './extent';
 import { type Judged, judgePlan } from './judge-plan';
 import { blockersOf, isBlockingFinding } from './verdicts/blockers';
+import { ratedByFindings } from './verdicts/changes';
 import { severityOf } from './verdicts/compare';
 import { asMutable, type Found, toFinding } from './verdicts/found';
 import { problemsOf } from './verdicts/problems';
@@ -88,7 +89,9 @@ export async function examinePlan(live: Live, excerpt: Excerpt): Promise<Examine
     closes: listed(judged.closes),
     muted: listed(muted),
     problems: problems.map((problem) => ({ ...problem, members: undefined })),
-    changes: worstFirst(judged.changes).map(meanings.toldChange).map(toPlannedChange),
+    changes: worstFirst(ratedByFindings(judged.changes, judged.opens))
+      .map(meanings.toldChange)
+      .map(toPlannedChange),
     ...(Object.assign({}, ...judged.fields) as Pick<PlanReview, 'armor'>),
     ...remarks,
     reviewed: plan.resources.flatMap((each) =>

@@ -118,7 +118,7 @@ async function walkScopes(context: PollContext, pollId: string): Promise<void> {
     await db.pollTask.deleteMany({ where: { pollId, done: false, name: { not: walkTask } } });
   await db.poll.update({
     where: { id: pollId },
-    data: { leftOut, policiesDigest: source.signalDigest, scopesDigest: scopesDigest(settings) },
+    data: { leftOut, warnings, policiesDigest: source.signalDigest, scopesDigest: scopesDigest(settings) },
   });
   for (const warning of warnings) log.warn({ pollId }, warning);
 }

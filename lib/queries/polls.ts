@@ -7,9 +7,9 @@ import type { Poll as PollRow } from '@/lib/platform/db/generated/client';
 import { loadLastReadAt } from '@/lib/store/polls';
 import type { QueryContext } from './context';
 
-const omit = { sequence: true } as const;
+const omit = { sequence: true, warnings: true } as const;
 
-async function withProgress(db: Db, poll: Omit<PollRow, 'sequence'>): Promise<Poll> {
+async function withProgress(db: Db, poll: Omit<PollRow, keyof typeof omit>): Promise<Poll> {
   const state = poll.state as Poll['state'];
   if (state === 'done') return { ...poll, state, done: poll.total };
   const done = await db.pollTask.count({
@@ -34,7 +34,7 @@ export async function queryStatus({
       omit,
     }),
     db.poll.findFirst({ where: { state: { in: ['done', 'failed'] } }, orderBy: { sequence: 'desc' }, omit }),
-    db.poll.findFirst({ where: { state: 'done' }, orderBy: { sequence: 'desc' }, omit }),
+    db.poll.findFirst({ where: { state: 'done' }, orderBy: { sequence: 'desc' } }),
     loadLastReadAt(db),
   ]);
   const lastDoneAt = lastDone?.finishedAt ?? null;
@@ -42,7 +42,7 @@ export async function queryStatus({
   return {
     scopes: sight && settings.scopes.length ? sight.selectors.map((key) => key.trim()) : settings.scopes,
     notice: settings.notice ?? null,
-    warnings: sight ? [] : settings.warnings,
+    warnings: sight ? [] : [...settings.warnings, ...(lastDone?.warnings ?? [])],
     hasSamplePlan: Boolean(settings.demo),
     demo: settings.demo ?? null,
     activePoll: active && (await withProgress(db, active)),

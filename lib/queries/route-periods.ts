@@ -1,6 +1,8 @@
 import type { RoutePeriod } from '@/lib/core/log-routes';
 import type { Queryable } from '@/lib/platform/db/client';
 import { groupBy } from '@/lib/util/sets';
+import { day } from '@/lib/util/time';
+import { backdated, type JudgedPeriod, loadRouteEdits } from './route-edits';
 import { overlaps } from './scope';
 
 /**
@@ -13,9 +15,11 @@ export async function loadRoutePeriods(
   from: Date,
   to: Date,
 ): Promise<(owner: string) => RoutePeriod[]> {
-  const rows = await db.$queryRaw<(RoutePeriod & { owner: string })[]>`
+  // An edit within the range may have been found after it.
+  const foundBy = new Date(+to + day);
+  const rows = await db.$queryRaw<(JudgedPeriod & { owner: string })[]>`
     WITH periods AS MATERIALIZED (
-      SELECT id, owner, routes, "validFrom", "validTo" FROM "RouteRow" WHERE owner = ANY(${owners}) AND ${overlaps(from, to)}
+      SELECT id, owner, routes, "validFrom", "validTo" FROM "RouteRow" WHERE owner = ANY(${owners}) AND ${overlaps(from, foundBy)}
     ), edges AS MATERIALIZED (
       SELECT DISTINCT owner, unnest(ARRAY["validFrom", "validTo"]) AS at FROM periods
     ), polled AS MATERIALIZED (
@@ -26,8 +30,9 @@ export async function loadRoutePeriods(
         SELECT max("validFrom") FROM "CoverageRow" c WHERE c.owner = edges.owner AND "validFrom" BETWEEN since AND at), at) AS shown
       FROM edges JOIN polled USING (at)
     )
-    SELECT p.owner, routes, f.shown AS "validFrom", t.shown AS "validTo" FROM periods p
+    SELECT p.owner, routes, "validFrom" AS "storedAt", f.shown AS "validFrom", t.shown AS "validTo" FROM periods p
       JOIN moved f ON (f.owner, f.at) = (p.owner, "validFrom") LEFT JOIN moved t ON (t.owner, t.at) = (p.owner, "validTo") ORDER BY id`;
   const byOwner = groupBy(rows, ({ owner }) => owner);
-  return (owner) => byOwner.get(owner) ?? [];
+  const edits = rows.length > byOwner.size ? await loadRouteEdits(db, from, to) : [];
+  return (owner) => backdated(owner, byOwner.get(owner) ?? [], edits);
 }

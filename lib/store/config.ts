@@ -1,4 +1,5 @@
 import type { Config } from '@/lib/api/config';
+import type { LogType } from '@/lib/core/log-types';
 import { type DefaultRules, type Rules, rulesOf } from '@/lib/core/rules';
 import type { Queryable } from '@/lib/platform/db/client';
 
@@ -10,4 +11,10 @@ export async function loadConfig(db: Queryable, at?: Date): Promise<Config> {
 
 export async function loadRules(db: Queryable, defaults: DefaultRules, at?: Date): Promise<Rules> {
   return rulesOf(await loadConfig(db, at), defaults);
+}
+
+/** Those by which findings were last judged, for work that has no settings of its own. */
+export async function loadJudgingRules(db: Queryable): Promise<Rules> {
+  const { requiredLogTypes } = await db.evaluator.findFirstOrThrow();
+  return loadRules(db, { requiredLogTypes: requiredLogTypes as LogType[] });
 }

@@ -13,6 +13,7 @@ import { loadOutcomes } from './reads';
 import {
   loadDeclared,
   loadGaps,
+  loadLastCoverage,
   loadLastEdits,
   loadPolicyWrites,
   loadReferrers,
@@ -98,6 +99,7 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
     counts: (owner, kind, now) => counts({ owner, kind: kind.name, now }),
     policyWrites: (owner, span, until) => writes({ owner, span, until }),
     editors: (owner, kind, span, until) => editors({ owner, kind: kind.name, span, until }),
+    lastCoverage: loader(loadLastCoverage),
     declared: loader(loadDeclared, nodeKey),
     async failures(owner) {
       const failed = Object.entries(await outcomes(owner)).flatMap(([kind, { failure }]) =>

@@ -1,4 +1,12 @@
-import type { ChangedWrite, DeclaredRow, History, LastEdit, PolicyWrites, Writer } from '@/lib/core/estate';
+import type {
+  ChangedWrite,
+  DeclaredRow,
+  History,
+  LastCoverage,
+  LastEdit,
+  PolicyWrites,
+  Writer,
+} from '@/lib/core/estate';
 import { type Placement, publicName } from '@/lib/core/node';
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
@@ -35,6 +43,19 @@ export function loadReferrers(
     Prisma.sql`SELECT name, "projectId", "displayName", state, labels, ancestors, "inScope" FROM "Node" WHERE name = ANY(ARRAY(
       SELECT DISTINCT owner FROM (SELECT owner, "validTo" FROM "Version" WHERE refs @> ARRAY[given.ref] OFFSET 0) v WHERE "validTo" IS NULL))`,
   );
+}
+
+export async function loadLastCoverage(
+  db: Queryable,
+  owners: readonly string[],
+): Promise<(LastCoverage | undefined)[]> {
+  const rows = await answerEach<LastCoverage>(
+    db,
+    owners.map((owner) => ({ owner })),
+    'owner text',
+    Prisma.sql`SELECT cells, lost FROM "CoverageRow" WHERE owner = given.owner AND "validTo" IS NULL`,
+  );
+  return rows.map(([row]) => row);
 }
 
 export function loadGaps(db: Queryable, holdings: readonly Holding[]): Promise<History<unknown>['gaps'][]> {

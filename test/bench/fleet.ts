@@ -83,7 +83,7 @@ function exclusionFilter({ projects, auditableServices }, n) {
   return filters[n % filters.length];
 }
 
-function setOrganizationSinks(cloud, { sinks, firstHas }) {
+function setOrganizationSinks(cloud, { sinks, firstHas, othersHave = 50 }) {
   const [archive] = cloud.projects;
   archive.logBuckets = times(4, (n) => ({ name: `archive-${n}`, retentionDays: 100 * (n + 1) }));
   cloud.containers[0].sinks = times(sinks, (sink) => ({
@@ -91,7 +91,7 @@ function setOrganizationSinks(cloud, { sinks, firstHas }) {
     filter: 'logName:"cloudaudit.googleapis.com"',
     includeChildren: true,
     destination: bucketDestination(archive, `archive-${sink % 4}`),
-    exclusions: times(sink ? 50 : firstHas, (n) => ({
+    exclusions: times(sink ? othersHave : firstHas, (n) => ({
       name: `not-${n}`,
       filter: exclusionFilter(cloud, sink * 50 + n),
     })),

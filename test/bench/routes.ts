@@ -1,7 +1,7 @@
 import { report } from './measure';
 import { withFleet } from './rig';
 
-/** The seconds of a first poll, of one after a sink gains an exclusion, and of an unchanged one. */
+/** The seconds of a first poll, of one after a sink gains an exclusion, of one after all lose one, and of an unchanged one. */
 async function timeWith(sinks) {
   let times;
   await withFleet(1000, ({ tell, poll, withCommand }) =>
@@ -10,7 +10,14 @@ async function timeWith(sinks) {
       const first = await poll();
       await tell({ edit: 'sinks', given: { sinks, firstHas: 50 } });
       const edited = await poll();
-      times = { first: first.seconds, edited: edited.seconds, unchanged: (await poll()).seconds };
+      await tell({ edit: 'sinks', given: { sinks, firstHas: 49, othersHave: 49 } });
+      const allEdited = await poll();
+      times = {
+        first: first.seconds,
+        edited: edited.seconds,
+        'all edited': allEdited.seconds,
+        unchanged: (await poll()).seconds,
+      };
     }),
   );
   return times;

@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
+import { worstFirst } from '@/lib/core/severity';
+import { addContainer, addProject, apis } from '@/lib/simulator/model/cloud';
+import { bucketDestination } from '@/lib/simulator/model/log-routing';
 import { backendService, firewall, policyRule, securityPolicy, tcp } from '@/lib/simulator/model/resources';
-import { smallCloud } from '@/test/support/cloud';
+import { fullAuditLogs, smallCloud } from '@/test/support/cloud';
 import { polled } from '@/test/support/plumbline';
 
 const internet = ['0.0.0.0/0'];
@@ -73,4 +76,169 @@ it('gives a Cloud Armor policy that now denies everything the severity of its fi
   expect(await weighed(plumbline, 'armor.deny-all')).toEqual(
     Array(2).fill({ used: 'critical', idle: 'low' }),
   );
+  app.securityPolicies = policies('allow');
+  expect(await weighed(plumbline, 'armor.deny-all')).toEqual([{ used: 'medium', idle: 'medium' }, {}]);
+});
+
+/** A project with something for each harm to take away. */
+function guardedCloud() {
+  const parts = withPublicVm();
+  const { app, folder } = parts;
+  folder.policy = { auditConfigs: fullAuditLogs() };
+  app.securityPolicies = [securityPolicy('edge', [])];
+  app.backendServices = [
+    backendService('app', 'web', 'edge'),
+    backendService('app', 'api', 'edge'),
+    { ...backendService('app', 'admin'), iap: { enabled: true } },
+  ];
+  const allow = (name, tag, port) =>
+    firewall('app', name, { sourceRanges: internet, targetTags: [tag], allowed: tcp(port) });
+  const deny = (name, port) =>
+    firewall('app', name, { priority: 1, sourceRanges: internet, denied: tcp(port) });
+  app.firewalls.push(
+    allow('rdp', 'desktop', 3389),
+    allow('redis', 'private', 6379),
+    ...[allow('mysql', 'public', 3306), deny('no-mysql', 3306)],
+    ...[allow('postgres', 'private', 5432), deny('no-postgres', 5432)],
+  );
+  return parts;
+}
+
+const named = (items, wanted) => items.find(({ name }) => name === wanted);
+const exposed = 'firewall.open-to-internet';
+const unprotected = 'armor.unprotected-backend';
+
+// Each is done to the estate that the ones before it left.
+const harms = [
+  [
+    'a VM takes the tag of an open rule',
+    exposed,
+    'critical',
+    ({ app }) => app.instances[1].tags.items.push('desktop'),
+  ],
+  ['a deny rule before a private VM goes', exposed, 'medium', ({ app }) => app.firewalls.pop()],
+  [
+    'a deny rule before a public VM is disabled',
+    exposed,
+    'critical',
+    ({ app }) => (named(app.firewalls, 'no-mysql').disabled = true),
+  ],
+  [
+    'a VM gets an outside address',
+    exposed,
+    'critical',
+    ({ app }) => (app.instances[0].networkInterfaces[0].accessConfigs = [{}]),
+  ],
+  [
+    'a backend loses its policy',
+    unprotected,
+    'critical',
+    ({ app }) => delete app.backendServices[0].securityPolicy,
+  ],
+  ['a backend leaves IAP', unprotected, 'critical', ({ app }) => delete app.backendServices[2].iap],
+  [
+    'a backend is made without a policy',
+    unprotected,
+    'medium',
+    ({ app }) => app.backendServices.push(backendService('app', 'new')),
+  ],
+  [
+    'a backend stops logging',
+    'armor.unlogged-backend',
+    'low',
+    ({ app }) => (app.backendServices[1].logConfig = {}),
+  ],
+  [
+    'an API that was never logged is enabled',
+    'audit.missing-logs',
+    'medium',
+    ({ other }) => other.apis.push(...apis('cloudkms')),
+  ],
+  [
+    'a member is exempted',
+    'audit.exempted-members',
+    'high',
+    ({ folder }) => (folder.policy = { auditConfigs: fullAuditLogs(['user:sam@example.com']) }),
+  ],
+  [
+    'a sink samples a log',
+    'logs.partly-kept',
+    'high',
+    ({ app }) => (app.sinks = [{ name: '_Default', filter: 'sample(insertId, 0.1)' }]),
+  ],
+  [
+    'a sink is disabled',
+    'logs.not-routed',
+    'high',
+    ({ app }) => (app.sinks = [{ name: '_Default', disabled: true }]),
+  ],
+  [
+    'a log is turned off',
+    'audit.missing-logs',
+    'high',
+    ({ folder }) => folder.policy.auditConfigs[0].auditLogConfigs.pop(),
+  ],
+  [
+    'a project leaves the folder that logs it',
+    'audit.missing-logs',
+    'high',
+    ({ second, organization }) => (second.parent = organization.name),
+  ],
+  [
+    'everyone gets a role',
+    'iam.public-member',
+    'critical',
+    ({ app }) => (app.policy = { bindings: [{ role: 'roles/viewer', members: ['allUsers'] }] }),
+  ],
+];
+
+it('gives each harm one severity, as a change and as a finding', async () => {
+  const parts = guardedCloud();
+  const logged = addContainer(parts.cloud, 'folders/3', { parent: parts.organization.name });
+  logged.policy = { auditConfigs: fullAuditLogs() };
+  const second = addProject(parts.cloud, 'second', { parent: logged.name, apis: apis('pubsub') });
+  const plumbline = await polled(parts.cloud);
+  const standing = ({ id, severity }) => `${id} ${severity}`;
+  const worst = (items) => worstFirst(items)[0]?.severity;
+  const seen = [];
+  for (const [harm, check, , edit] of harms) {
+    const known = (await plumbline.findings({ check })).map(standing);
+    const told = (await plumbline.changes()).length;
+    edit({ ...parts, second });
+    await plumbline.poll();
+    const changes = await plumbline.changes();
+    const found = (await plumbline.findings({ check })).filter((each) => !known.includes(standing(each)));
+    seen.push([harm, worst(changes.slice(0, changes.length - told)), worst(found)]);
+  }
+  expect(seen).toEqual(harms.map(([harm, , severity]) => [harm, severity, severity]));
+});
+
+it('rates only the change that does the harm, among many', async () => {
+  const { cloud, app } = guardedCloud();
+  const plumbline = await polled(cloud);
+  for (let count = 0; count < 30; count++)
+    app.instances.push({
+      ...structuredClone(app.instances[1]),
+      name: `new-${count}`,
+      tags: { items: count === 17 ? ['desktop'] : [] },
+    });
+  await plumbline.poll();
+  expect((await plumbline.changes()).filter(({ severity }) => severity !== 'low')).toMatchObject([
+    { severity: 'critical', summary: expect.stringContaining('rdp opens RDP on new-17 to the internet') },
+  ]);
+});
+
+it('blames a lost log on the sinks that carried it, when many are edited at once', async () => {
+  const { cloud, app, organization } = guardedCloud();
+  const sink = (name, filter) => ({
+    name,
+    filter,
+    includeChildren: true,
+    destination: bucketDestination(organization, '_Default'),
+  });
+  app.sinks = [{ name: '_Default', disabled: true }];
+  organization.sinks = [sink('audit', 'logName:"cloudaudit"'), sink('apps', 'logName:"stdout"')];
+  const plumbline = await polled(cloud);
+  organization.sinks = [sink('audit', 'logName:"stderr"'), sink('apps', 'logName:"syslog"')];
+  expect((await weighed(plumbline, 'logs.not-routed'))[0]).toEqual({ audit: 'high', apps: 'low' });
 });

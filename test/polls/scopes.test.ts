@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { queryAccessProblems } from '@/lib/areas/setup/queries';
 import { log } from '@/lib/log';
+import { queryStatus } from '@/lib/queries/polls';
 import { addContainer, addProject, apis } from '@/lib/simulator/model/cloud';
 import { errors } from '@/lib/simulator/model/errors';
 import { firewall, tcp } from '@/lib/simulator/model/resources';
@@ -24,6 +25,8 @@ async function pollWith(plumbline, settings = {}) {
   const warnings = warn.mock.calls.flatMap(([{ pollId }, message]) => (pollId === id ? message : []));
   warn.mockRestore();
   await allSent(plumbline);
+  // Every page shows these.
+  expect((await queryStatus(plumbline.context)).warnings).toEqual(warnings);
   return { warnings };
 }
 

@@ -6,7 +6,7 @@ import { basisWords } from '@/lib/plans/text/words';
 import { requestPoll } from '@/lib/polls/request-poll';
 import { queryOverview } from '@/lib/queries/overview';
 import { queryProject } from '@/lib/queries/projects';
-import { grant, writePolicy } from '@/lib/simulator/model/activity';
+import { grant, logEdit, writePolicy } from '@/lib/simulator/model/activity';
 import { errors } from '@/lib/simulator/model/errors';
 import { day, hour, minute } from '@/lib/util/time';
 import { createWorld } from '@/test/faults/world';
@@ -117,6 +117,47 @@ it('withdraws the evidence since the last reading, once the rotation finds an ed
   expect(await plumbline.readBy(() => pollOnSchedule(plumbline, 5.5 * hour))).toEqual(everything);
   advance(plumbline.cloud, minute);
   expect((await plumbline.evidence(from)).map(({ state }) => state)).toEqual(['not-observed', 'missing']);
+});
+
+const routesIn = (rows) => rows.map(({ route, retentionDays }) => `${route} ${retentionDays}`);
+
+it.each([
+  ['sink', { sinks: [{ name: '_Default', disabled: true }] }, 'dropped null'],
+  ['bucket', { logBuckets: [{ name: '_Default', retentionDays: 1 }] }, 'kept 1'],
+])(
+  'withdraws a route since the last reading, once the rotation finds an unlogged edit of a %s',
+  async (_, edit, route) => {
+    const plumbline = await start();
+    const { cloud, evidence } = plumbline;
+    const from = cloud.now();
+    Object.assign(plumbline.app, edit);
+    await plumbline.readBy();
+    const skippedAt = cloud.now();
+    expect(await evidence(from)).toMatchObject([
+      { route: 'kept', note: expect.stringMatching(/sinks.*: read at .*, then only confirmed by/) },
+    ]);
+    await pollOnSchedule(plumbline, 5.5 * hour);
+    advance(cloud, minute);
+    const rows = await evidence(from);
+    expect(routesIn(rows)).toEqual(['unknown null', route]);
+    expect(rows[0]).toMatchObject({ state: 'covered', note: expect.stringContaining('does not say when') });
+    const past = await exportedEvidence(plumbline, { project: 'app', from, to: skippedAt });
+    expect(past.items.filter((row) => row.route === 'kept')).toEqual([]);
+  },
+);
+
+it('dates a logged edit of a sink by its entry', async () => {
+  const plumbline = await start();
+  const { cloud, app } = plumbline;
+  const from = cloud.now();
+  advance(cloud, 5 * minute);
+  app.sinks = [{ name: '_Default', disabled: true }];
+  logEdit(cloud, app, caller, 'google.logging.v2.ConfigServiceV2.UpdateSink', 'sinks/_Default');
+  await pollOnSchedule(plumbline);
+  advance(cloud, minute);
+  const rows = await plumbline.evidence(from);
+  expect(routesIn(rows)).toEqual(['kept 30', 'dropped null']);
+  expect(Date.parse(rows[1].from)).toBe(Date.parse(cloud.entries.at(-1).timestamp));
 });
 
 it('holds the true state one rotation after late, lost and unlogged edits', async () => {

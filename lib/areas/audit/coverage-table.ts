@@ -5,6 +5,7 @@ import type { CellCounts } from '@/lib/api/projects';
 import { contentHash } from '@/lib/util/hash';
 import { type AuditFacts, auditFacts } from './checks/audit-facts';
 import { alwaysLogged } from './model/audit-names';
+import type { LostLogs } from './model/lost-logs';
 import { requiredOf } from './model/required';
 import { encodeCells, encodeRequired, encodeSources, type Required, type Sources } from './model/row-format';
 
@@ -12,12 +13,13 @@ interface Row extends CellCounts {
   complete: boolean;
   ancestors: string[];
   cells: Record<string, string>;
+  lost: LostLogs;
   sources: Sources;
   required: Required;
   answer: string;
 }
 
-export function coverageRowOf({ coverage, complete, lineage, rules }: AuditFacts): Row {
+export function coverageRowOf({ coverage, lost, complete, lineage, rules }: AuditFacts): Row {
   const { services } = coverage;
   const known = services.flatMap((service) =>
     requiredOf(rules, service).map((type) => service.logTypes[type].state),
@@ -35,6 +37,7 @@ export function coverageRowOf({ coverage, complete, lineage, rules }: AuditFacts
     complete,
     ancestors: lineage.slice(1).map(({ name }) => name),
     cells: Object.fromEntries(cells),
+    lost,
     sources: encodeSources(coverage),
     required,
     answer: contentHash([usual, unusual, required, complete]).slice(0, 12),

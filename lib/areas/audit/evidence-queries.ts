@@ -18,8 +18,9 @@ import { projectNumberOf } from '@/lib/core/names';
 import type { StoredRead } from '@/lib/core/reads';
 import { isSecondary } from '@/lib/core/secondary-failure';
 import { auditLogKind } from '@/lib/core/walk-kinds';
-import { groupBy } from '@/lib/util/sets';
+import { groupBy, sortedBy } from '@/lib/util/sets';
 import { UserError } from '@/lib/util/user-error';
+import { listOf } from '@/lib/util/words';
 import { requireKept } from '@/lib/store/retention';
 import type { QueryContext } from '@/lib/queries/context';
 import { type ControlLine, loadControlSummary } from '@/lib/queries/controls';
@@ -38,11 +39,33 @@ type Subject = Pick<Node, 'name' | 'projectId'>;
 const projectsAtOnce = 100;
 const unreadLogNote = 'an Admin Activity log could not be read, so a gap between two polls would not show';
 
-/** For a row that reaches past the last reading of the project's policy, where polls have since taken the log's word. */
-function skipNote({ state, to }: EvidenceRow, read: StoredRead | undefined): string {
-  if (!read?.confirmedUntil || state === 'not-observed' || to.getTime() <= read.readAt) return '';
-  const [readAt, until] = [read.readAt, read.confirmedUntil].map((time) => new Date(time).toISOString());
-  return `the project's policy was read at ${readAt}, and is confirmed by the Admin Activity log until ${until}`;
+/** What a row rests on, of the kinds that polls may skip. */
+const skippable: Record<string, string> = {
+  'iam-policy': 'policy',
+  'log-sink': 'sinks',
+  'log-bucket': 'log buckets',
+};
+
+/** For a row that reaches past the project's last readings, where polls have since taken the log's word. */
+function skipNotes({ state, route, to }: EvidenceRow, reads: StoredRead[]): string[] {
+  const isRouted = route !== null && route !== 'not-read';
+  const confirmed = reads.filter(
+    ({ kind, readAt, confirmedUntil }) =>
+      confirmedUntil &&
+      state !== 'not-observed' &&
+      to.getTime() > readAt &&
+      (isRouted || kind === 'iam-policy'),
+  );
+  const timesOf = ({ readAt, confirmedUntil }: StoredRead): string =>
+    `read at ${new Date(readAt).toISOString()}, then only confirmed by the Admin Activity log until ${new Date(confirmedUntil ?? 0).toISOString()}`;
+  return [
+    ...groupBy(
+      sortedBy(confirmed, ({ kind }) => kind),
+      timesOf,
+    ),
+  ].map(
+    ([times, alike]) => `the project's ${listOf(alike.map(({ kind }) => skippable[kind] ?? kind))}: ${times}`,
+  );
 }
 
 /** A folder or label takes in every project that had it at some time in the range, deleted ones too. */
@@ -86,7 +109,7 @@ async function* evidenceRows(
     const movesOf = groupBy(await loadMoves(db, owners), ({ owner }) => owner);
     const logs = await loadReads(db, lineage, [auditLogKind.name]);
     const failedLogs = logs.filter(({ failure }) => failure && !isSecondary(failure));
-    const policyReadsOf = await loadReadsByOwner(db, owners, ['iam-policy']);
+    const readsOf = await loadReadsByOwner(db, owners, Object.keys(skippable));
     const routesOf = await loadRoutePeriods(db, owners, from, to);
     const [periodsOf, lapsesOf] = [
       groupBy(periods, ({ owner }) => owner),
@@ -108,7 +131,8 @@ async function* evidenceRows(
       );
       for (const row of evidenceOf(record, from, to)) {
         const restsOnReadings = row.state === 'covered' && row.to.getTime() > logsReadTo;
-        const note = row.note || (restsOnReadings ? unreadLogNote : skipNote(row, policyReadsOf(name)[0]));
+        const doubts = restsOnReadings && !row.note ? [unreadLogNote] : skipNotes(row, readsOf(name));
+        const note = [row.note, ...doubts].filter(Boolean).join('; ');
         yield { project: projectId, projectNumber: projectNumberOf(name), ...row, note };
       }
     }

@@ -1,6 +1,5 @@
 import type { Consequences } from '@/lib/core/area';
-import type { Estate } from '@/lib/core/estate';
-import type { HierarchyNode, Placement } from '@/lib/core/node';
+import type { HierarchyNode } from '@/lib/core/node';
 import {
   aboutService,
   type AuditRule,
@@ -9,6 +8,7 @@ import {
   rulesFor,
   type ServiceRule,
 } from '@/lib/core/rules';
+import { placedBy } from '@/lib/core/undo';
 import { nodeKinds } from '@/lib/core/walk-kinds';
 import { groupBy, without } from '@/lib/util/sets';
 import { listOf, plural } from '@/lib/util/words';
@@ -32,22 +32,6 @@ function lapsedRequirements(was: Rules, is: Rules): string[] {
       .filter((rule) => !asBroadAs(is.retention, rule).some(({ days }) => days >= rule.days))
       .map((rule) => `${plural(rule.days, 'day')} of retention for the logs${of(rule)}`),
   ];
-}
-
-/** A project as it would sit if the changed node, which is that project or a folder above it, were in this state. */
-async function placedBy(
-  estate: Estate,
-  project: Placement,
-  owner: string,
-  state: HierarchyNode,
-): Promise<Placement> {
-  const parent = state.parent ? await estate.node(state.parent) : undefined;
-  const beneath = project.ancestors.slice(0, project.ancestors.indexOf(owner) + 1);
-  return {
-    ...project,
-    labels: project.name === owner ? state.labels : project.labels,
-    ancestors: [...beneath, state.parent, ...(parent?.ancestors ?? [])],
-  };
 }
 
 /** A new label or parent can take a project out of the rules, which ends its findings without a fix. */

@@ -26,16 +26,23 @@ const shapeOf = once(({ services }: RouteFacts): string | undefined => {
   ]);
 }, new WeakMap());
 
-/**
- * Equal for the projects that lose the same by a change, so that one is weighed for all of them. That is known only
- * for a sink above them which delivered by itself, and so had no bearing on other sinks.
- */
-export function likenessUnder({ owner, kind, before }: Undoable, facts: RouteFacts): string {
-  const own = facts.audit.name;
-  const sink = kind === logSinkKind.name && nodeTypeOf(owner) !== 'project' && (before as Sink | undefined);
-  if (!sink || destinationOf(sink.destination).type === 'project') return own;
-  const shape = shapeOf(facts);
-  return shape
-    ? `${shape} ${facts.services.map(({ entries }) => selectionOf(sink, entries).id).join()}`
-    : own;
+/** The sinks as they were, if each was above the projects and delivered by itself, so had no bearing on other sinks. */
+const independentSinks = once((batch: Undoable[]): Sink[] | undefined => {
+  const sinks = batch.flatMap(({ owner, kind, before }) =>
+    kind === logSinkKind.name && nodeTypeOf(owner) !== 'project' && before ? (before as Sink) : [],
+  );
+  const isIndependent = ({ destination }: Sink): boolean => destinationOf(destination).type !== 'project';
+  return sinks.length === batch.length && sinks.every(isIndependent) ? sinks : undefined;
+}, new WeakMap());
+
+/** Equal for the projects that lose the same by these changes, so that one is weighed for all of them. */
+export function likenessUnder(batch: Undoable[], facts: RouteFacts): string {
+  const sinks = independentSinks(batch);
+  const shape = sinks && shapeOf(facts);
+  if (!shape) return facts.audit.name;
+  const above = facts.audit.lineage
+    .map(({ name }) => name)
+    .filter((name) => batch.some(({ owner }) => owner === name));
+  const selections = facts.services.map(({ entries }) => sinks.map((sink) => selectionOf(sink, entries).id));
+  return `${shape} ${above.join()} ${selections.join()}`;
 }

@@ -1,20 +1,24 @@
 import type { Consequences, Undoable } from '@/lib/core/area';
-import type { Document, Estate } from '@/lib/core/estate';
-import type { Kind } from '@/lib/core/kind';
+import type { Estate } from '@/lib/core/estate';
+import type { Subject } from '@/lib/core/facts';
 import type { RouteState } from '@/lib/core/log-routes';
 import type { Effect } from '@/lib/core/model';
 import type { Severity } from '@/lib/core/severity';
 import { sharedAnswer } from '@/lib/core/shared-answers';
+import { undone } from '@/lib/core/undo';
+import { bounded } from '@/lib/util/memoize';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { listOf, plural } from '@/lib/util/words';
 import { likenessUnder } from './alike-projects';
 import { notRouted } from './checks/not-routed';
 import { partlyKept } from './checks/partly-kept';
-import { routeFacts, type ServiceRoute } from './checks/route-facts';
+import { type RouteFacts, routeFacts, type ServiceRoute } from './checks/route-facts';
 import { shortRetention } from './checks/short-retention';
 import { logBucketKind } from './kinds/log-bucket';
 import { logSinkKind } from './kinds/log-sink';
+import { idOf } from './model/condition';
 import { ownerOf } from './model/destination';
+import type { Path } from './model/router';
 
 interface Loss {
   severity: Severity;
@@ -76,45 +80,63 @@ async function onlyAddsSink(estate: Estate, { owner, kind, resource, before }: U
   return added !== undefined && !added.body.interceptChildren && added.body.name !== '_Default';
 }
 
-/** What a change to a sink or bucket loses: each project's routes as they are, against those with it undone. */
+interface ServiceLoss extends Loss {
+  service: string;
+  /** The sinks and buckets whose changes caused it. */
+  causes: string[];
+}
+
+const wayOf = ({ via, sink, takes, end, destination, retentionDays, locked }: Path): string =>
+  [via?.sink, sink, idOf(takes), end, destination, retentionDays, locked].join();
+
+/** Those on the ways that the log no longer goes. If none of them changed, a sink above takes it from them. */
+function causesOf(was: ServiceRoute, is: ServiceRoute, changed: Set<string>): string[] {
+  const standing = new Set(is.paths.map(wayOf));
+  const changedOn = (paths: Path[]): string[] =>
+    paths.flatMap(({ via, sink, destination }) =>
+      [via?.sink ?? '', sink, destination].filter((name) => changed.has(name)),
+    );
+  const broken = changedOn(was.paths.filter((path) => path.takes && !standing.has(wayOf(path))));
+  return broken.length ? broken : changedOn(is.paths);
+}
+
+/** Routes each project twice, with and without the whole batch, however many sinks that edits. */
+function lossFinder(
+  estate: Estate,
+  batch: Undoable[],
+): (subject: Subject) => Promise<(ServiceLoss & { project: string })[]> {
+  const former = undone(estate, batch);
+  const changed = new Set(batch.map(({ resource }) => resource));
+  const byLikeness = bounded<Promise<ServiceLoss[]>>(Infinity);
+  async function lossesIn(subject: Subject, is: RouteFacts): Promise<ServiceLoss[]> {
+    const was = await routeFacts.gather(former, subject);
+    return is.services.flatMap((now, index) => {
+      const earlier = was.services[index] ?? now;
+      const isRepointed = now.paths.some(({ sink, end }) => end === 'no-bucket' && changed.has(sink));
+      const loss = now.switchedOn !== false && lossOf(earlier, isRepointed ? allowingForNewBucket(now) : now);
+      return loss ? { ...loss, service: now.service, causes: causesOf(earlier, now, changed) } : [];
+    });
+  }
+  return (subject) =>
+    sharedAnswer(former, `log losses ${subject.node.name}`, async () => {
+      const is = await routeFacts.gather(estate, subject);
+      const losses = await byLikeness(likenessUnder(batch, is), () => lossesIn(subject, is));
+      return losses.map((loss) => ({ ...loss, project: subject.node.projectId ?? '' }));
+    });
+}
+
+/** What a change to a sink or bucket loses. */
 export const lostLogs: Consequences = {
   kinds: [logSinkKind, logBucketKind],
   facts: routeFacts,
-  async effects(estate, change, subjects): Promise<Effect[]> {
-    const { owner, kind, resource, before } = change;
+  async effects(estate, change, subjects, batch): Promise<Effect[]> {
     if (await onlyAddsSink(estate, change)) return [];
-    const undone: Estate = {
-      ...estate,
-      async documents<Body>(holder: string, wanted: Kind<Body>): Promise<Document<Body>[]> {
-        const held = await estate.documents(holder, wanted);
-        if (holder !== owner || wanted.name !== kind) return held;
-        const others = held.filter((document) => document.resource !== resource);
-        return before ? [...others, { resource, body: before as Body }] : others;
-      },
-    };
-    const routed = await Promise.all(
-      subjects.map(async (subject) => ({
-        subject,
-        is: await sharedAnswer(estate, `log routes ${subject.node.name}`, () =>
-          routeFacts.gather(estate, subject),
-        ),
-      })),
-    );
-    const perLikeness = [...groupBy(routed, ({ is }) => likenessUnder(change, is)).values()].map(
-      async (alike) => {
-        const [{ subject, is }] = alike;
-        const was = await routeFacts.gather(undone, subject);
-        const projects = alike.map((each) => each.subject.node.projectId ?? '');
-        return is.services.flatMap((now, index) => {
-          const sure = kind === logSinkKind.name ? allowingForNewBucket(now) : now;
-          const loss = now.switchedOn !== false && lossOf(was.services[index] ?? now, sure);
-          return loss ? { ...loss, projects, service: now.service } : [];
-        });
-      },
-    );
-    const losses = (await Promise.all(perLikeness)).flat();
+    const lossesOf = await sharedAnswer(estate, 'log losses', async () => lossFinder(estate, batch));
+    const losses = (await Promise.all(subjects.map(lossesOf)))
+      .flat()
+      .filter(({ causes }) => !causes.length || causes.includes(change.resource));
     return [...groupBy(losses, ({ check, words }) => `${check} ${words}`).values()].map((group) => {
-      const projects = sortedSet([...new Set(group.map((loss) => loss.projects))].flat());
+      const projects = sortedSet(group.map(({ project }) => project));
       return {
         severity: group[0].severity,
         check: group[0].check,

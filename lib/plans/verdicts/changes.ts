@@ -1,5 +1,8 @@
 import type { PlannedChange } from '@/lib/api/plans';
+import type { Undoable } from '@/lib/core/area';
 import { type ChangeDescription, describeChange, describeEffects } from '@/lib/core/effects';
+import { type Harm, ratedByHarms } from '@/lib/core/harms';
+import type { Kind } from '@/lib/core/kind';
 import type { Consequence } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';
 import { ratedBy } from '@/lib/core/overrides';
@@ -10,10 +13,12 @@ import type { Difference } from '@/lib/core/resource-type';
 import { rulesFor } from '@/lib/core/rules';
 import type { Said } from '@/lib/plans/draft/draft';
 import { isSensitive } from '@/lib/plans/excerpt/secrets';
+import { once } from '@/lib/util/memoize';
 import { groupBy } from '@/lib/util/sets';
 import { plural } from '@/lib/util/words';
 import { sourcesOf } from './blame';
-import type { Views } from './compare';
+import { severityOf, type Views } from './compare';
+import { type Found, titleOf } from './found';
 import { paired, type Parts } from './pairs';
 import type { Reached } from './reach';
 
@@ -26,23 +31,30 @@ export interface Change extends PlannedChange {
   harm?: string;
 }
 
-type ReachedBy = Map<Difference, { reached: Reached }[]>;
+/** What the areas need to weigh a plan's differences. */
+interface Weighing {
+  reachedBy: Map<Difference, { reached: Reached }[]>;
+  batchOf(kinds: Kind[]): Undoable[];
+}
+
+function undoable({ node, kind, resource, before }: Difference): Undoable {
+  return { owner: node.name, kind: kind.name, resource, before };
+}
 
 async function consequencesOf(
   views: Views,
   difference: Difference,
-  reachedBy: ReachedBy,
+  { reachedBy, batchOf }: Weighing,
 ): Promise<Consequence[]> {
-  const { node, kind, resource, before } = difference;
   const weighed = registry()
     .areas.flatMap(({ consequences }) => consequences ?? [])
-    .filter(({ kinds }) => kinds.includes(kind))
-    .map(({ facts, effects }) => {
+    .filter(({ kinds }) => kinds.includes(difference.kind))
+    .map(({ kinds, facts, effects }) => {
       const subjects = (reachedBy.get(difference) ?? [])
         .flatMap(({ reached }) => (reached.facts === facts && views.after.place(reached.node)) || [])
         .filter(isPolled)
         .map((subject) => ({ node: subject, rules: views.rules, now: views.now }));
-      return effects(views.after, { owner: node.name, kind: kind.name, resource, before }, subjects);
+      return effects(views.after, undoable(difference), subjects, batchOf(kinds));
     });
   return (await Promise.all(weighed)).flat();
 }
@@ -55,7 +67,7 @@ function attributed(change: Omit<Change, 'addresses'>, sources: PlannedResource[
   return { ...change, addresses, summary: `${change.label}: ${text}`, effects };
 }
 
-async function changeOf(views: Views, parts: Parts, reachedBy: ReachedBy): Promise<Change | undefined> {
+async function changeOf(views: Views, parts: Parts, weighing: Weighing): Promise<Change | undefined> {
   const [difference, destroyed] = parts;
   const { kind, resource } = difference;
   const node = views.after.place(difference.node) ?? difference.node;
@@ -65,7 +77,7 @@ async function changeOf(views: Views, parts: Parts, reachedBy: ReachedBy): Promi
       inEffect ? inEffect(views.after, node, body ?? absent) : body,
     ),
   );
-  const effects = (await Promise.all(parts.map((part) => consequencesOf(views, part, reachedBy)))).flat();
+  const effects = (await Promise.all(parts.map((part) => consequencesOf(views, part, weighing)))).flat();
   if (destroyed)
     effects.push({ severity: 'info', text: `takes the place of ${lastSegment(destroyed.resource)}` });
   const describe = (more: Consequence[]): ChangeDescription | undefined =>
@@ -122,10 +134,13 @@ export async function changesOf(
     ),
     ({ by }) => by,
   );
+  const batchOf = once((kinds: Kind[]) =>
+    differences.filter(({ kind }) => kinds.includes(kind)).map(undoable),
+  );
   const described = await Promise.all(
     paired(differences.filter(({ implied }) => !implied)).map(async (parts) => ({
       parts,
-      change: await changeOf(views, parts, reachedBy),
+      change: await changeOf(views, parts, { reachedBy, batchOf }),
     })),
   );
   return {
@@ -134,4 +149,28 @@ export async function changesOf(
       described.flatMap(({ parts, change }) => (change && change.severity !== 'info' ? parts : [])),
     ),
   };
+}
+
+/** Gives each change the severity of the standing checks' findings that its resources open, as a poll would. */
+export function ratedByFindings(changes: Change[], opens: Found[]): Change[] {
+  const harms = opens
+    .filter(({ check }) => check.facts && !check.restatesChanges)
+    .flatMap((found) => {
+      const harm: Harm = {
+        check: found.check.id,
+        severity: severityOf(found),
+        resource: found.violation.resource,
+        title: titleOf(found),
+        onlySpreads: Boolean(found.spreadsTo),
+      };
+      return found.sources.map(({ address }) => ({ address, harm }));
+    });
+  const byAddress = groupBy(harms, ({ address }) => address);
+  return changes.map((change) => {
+    const own = change.addresses.flatMap((address) => byAddress.get(address) ?? []).map(({ harm }) => harm);
+    const effects = ratedByHarms(change.effects, own);
+    return effects[0]?.severity === change.severity
+      ? change
+      : { ...change, ...describeEffects(change.label, change.type, effects) };
+  });
 }

@@ -5,7 +5,7 @@ import type { Facts } from '@/lib/core/facts';
 import { unbrokenSince } from '@/lib/core/unbroken-since';
 import type { Stored, Verdict, Violation } from '@/lib/core/check';
 import type { Resolution } from '@/lib/core/lifecycle';
-import type { Backend } from '@/lib/areas/armor/model/backend';
+import { type Backend, isGuarded, needsPolicy } from '@/lib/areas/armor/model/backend';
 import type { ArmorPolicy, ArmorRule } from '@/lib/areas/armor/model/policy';
 import { contentHash } from '@/lib/util/hash';
 import { shellWord } from '@/lib/util/quote';
@@ -21,6 +21,8 @@ export interface ArmorFacts extends PolicyFacts {
   backendsFresh: boolean;
   /** They were read, now or earlier. */
   backendsKnown: boolean;
+  /** The backends that lack a guard, and once had a policy or IAP. */
+  onceGuarded?: Set<string>;
   /** By policy resource, a space, and `previewTrait`. */
   previewSince: Map<string, number>;
   now: number;
@@ -45,6 +47,9 @@ export const armorFacts: Facts<ArmorFacts> = {
       contentsOf(estate, node.name, backendKind),
     ]);
     const hasPreviews = policies.documents.some(({ body }) => body.rules.some(({ preview }) => preview));
+    const former = backends.documents.some(({ body }) => needsPolicy(body))
+      ? (await estate.history(node.name, backendKind)).versions
+      : [];
     return {
       project: node.projectId ?? '',
       policies: policies.documents,
@@ -52,6 +57,7 @@ export const armorFacts: Facts<ArmorFacts> = {
       backends: backends.documents,
       backendsFresh: backends.state !== 'unreadable',
       backendsKnown: backends.state !== 'unreadable' || backends.documents.length > 0,
+      onceGuarded: new Set(former.flatMap(({ resource, body }) => (isGuarded(body) ? resource : []))),
       previewSince: hasPreviews
         ? unbrokenSince(await estate.history(node.name, armorPolicyKind), previewTraits)
         : new Map(),

@@ -1,13 +1,7 @@
-import { type Backend, isGuardedBy } from '@/lib/areas/armor/model/backend';
+import { isGuardedBy } from '@/lib/areas/armor/model/backend';
 import { denyingAll } from '@/lib/areas/armor/model/shadow';
 import { once } from '@/lib/util/memoize';
 import type { ArmorFacts } from './armor-facts';
-
-export function needsPolicy(backend: Backend): boolean {
-  const { loadBalancingScheme, protocol, securityPolicy, edgeSecurityPolicy, iap, errorPage } = backend;
-  const isPublic = loadBalancingScheme.startsWith('EXTERNAL') && /^(HTTP|H2C)/.test(protocol);
-  return isPublic && !securityPolicy && !edgeSecurityPolicy && !iap && !errorPage;
-}
 
 export function unusedPolicies({ policies, backends }: ArmorFacts): ArmorFacts['policies'] {
   return policies.filter(({ resource }) => !backends.some(({ body }) => isGuardedBy(body, resource)));

@@ -1,8 +1,9 @@
+import { needsPolicy } from '@/lib/areas/armor/model/backend';
 import { type Check, fixedOnPassing } from '@/lib/core/check';
 import { armorFacts, type ArmorFacts, placeOf } from './armor-facts';
 import { attachSteps, deleteStep } from './attach-steps';
 import { type Attachment, deleteRemedy, groupAttachments } from './attachment-edits';
-import { needsPolicy, sparePolicies, unusedPolicies } from './attachments';
+import { sparePolicies, unusedPolicies } from './attachments';
 
 interface Evidence extends Attachment {
   /** True only in stored evidence, since edge policies are no longer called unattached. */

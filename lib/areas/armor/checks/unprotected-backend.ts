@@ -1,10 +1,17 @@
+import { needsPolicy } from '@/lib/areas/armor/model/backend';
 import { type Check, fixedOnPassing } from '@/lib/core/check';
 import { armorFacts, type ArmorFacts, placeOf, whileFresh } from './armor-facts';
 import { attachSteps } from './attach-steps';
 import { type Attachment, attachRemedy, groupAttachments } from './attachment-edits';
-import { needsPolicy, sparePolicies } from './attachments';
+import { sparePolicies } from './attachments';
 
-export const unprotectedBackend: Check<ArmorFacts, Attachment & { scheme: string; protocol: string }> = {
+interface Evidence extends Attachment {
+  scheme: string;
+  protocol: string;
+  wasGuarded?: boolean;
+}
+
+export const unprotectedBackend: Check<ArmorFacts, Evidence> = {
   id: 'armor.unprotected-backend',
   expects: 'Every external HTTP backend service has a Cloud Armor policy or is behind IAP',
   risk: 'Requests from the internet reach it unfiltered and with no rate limit.',
@@ -21,12 +28,14 @@ export const unprotectedBackend: Check<ArmorFacts, Attachment & { scheme: string
         .filter(({ body }) => needsPolicy(body))
         .map(({ resource, body }) => ({
           ...{ resource, title: `The external backend ${body.name} has no Cloud Armor policy` },
+          ...(facts.onceGuarded?.has(resource) && { severity: 'critical' as const, isCautious: true }),
           cause: 'unprotected',
           evidence: {
             ...placeOf(facts, body),
             scheme: body.loadBalancingScheme,
             protocol: body.protocol,
             spare: spareIn(body.region),
+            ...(facts.onceGuarded?.has(resource) && { wasGuarded: true }),
           },
         })),
     );
@@ -36,8 +45,9 @@ export const unprotectedBackend: Check<ArmorFacts, Attachment & { scheme: string
 
   resolution: fixedOnPassing,
 
-  explain: ({ scheme, protocol }) => [
+  explain: ({ scheme, protocol, wasGuarded }) => [
     `It serves ${protocol} with the scheme ${scheme}, and has neither a backend policy nor an edge policy.`,
+    ...(wasGuarded ? ['It had a policy or IAP before, so it may be built to rely on that.'] : []),
   ],
 
   fix: (backend) => ({

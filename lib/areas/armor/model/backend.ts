@@ -75,6 +75,16 @@ function parseBackend(body: unknown): Backend {
   };
 }
 
+export function isGuarded({ securityPolicy, edgeSecurityPolicy, iap }: Backend): boolean {
+  return Boolean(securityPolicy || edgeSecurityPolicy || iap);
+}
+
+export function needsPolicy(backend: Backend): boolean {
+  const { loadBalancingScheme, protocol, errorPage } = backend;
+  const isPublic = loadBalancingScheme.startsWith('EXTERNAL') && /^(HTTP|H2C)/.test(protocol);
+  return isPublic && !isGuarded(backend) && !errorPage;
+}
+
 export function attachmentEffects(what: string, before: string, after: string): Effect[] {
   if (before === after) return [];
   if (!after)
@@ -85,12 +95,20 @@ export function attachmentEffects(what: string, before: string, after: string): 
   return [{ severity: 'high', text: `${what} ${lastSegment(before)} replaced by ${lastSegment(after)}` }];
 }
 
+function iapEffects(before: Backend, after: Backend): Effect[] {
+  if (!before.iap || after.iap) return when(Boolean(!before.iap && after.iap), 'low', 'now behind IAP');
+  const text = 'no longer behind IAP';
+  return needsPolicy(after)
+    ? [{ severity: 'critical', text, check: 'armor.unprotected-backend' }]
+    : [{ severity: 'high', text }];
+}
+
 export const logRateAddition = 'backend log rate';
 
 function logEffects({ logRate: before }: Backend, { logRate: after }: Backend): Effect[] {
   if (before === undefined || after === undefined || before === after) return [];
   if (!after)
-    return [{ severity: 'medium', text: 'no longer logs its requests', check: 'armor.unlogged-backend' }];
+    return [{ severity: 'low', text: 'no longer logs its requests', check: 'armor.unlogged-backend' }];
   return before
     ? valueEffect('log sample rate', String(before), String(after), 'info')
     : [{ severity: 'low', text: 'now logs its requests' }];
@@ -116,8 +134,7 @@ export const backendModel: Model<Backend> = {
   updated: (before, after) => [
     ...attachmentEffects('Cloud Armor policy', before.securityPolicy, after.securityPolicy),
     ...attachmentEffects('edge policy', before.edgeSecurityPolicy, after.edgeSecurityPolicy),
-    ...when(Boolean(before.iap && !after.iap), 'high', 'no longer behind IAP'),
-    ...when(Boolean(!before.iap && after.iap), 'low', 'now behind IAP'),
+    ...iapEffects(before, after),
     ...logEffects(before, after),
     ...fieldEffects(before.unmodelled, after.unmodelled, 'medium'),
     ...valueEffect('load-balancing scheme', before.loadBalancingScheme, after.loadBalancingScheme, 'medium'),

@@ -1,6 +1,7 @@
 import { type AuditConfig, entryFor } from '@/lib/core/iam/audit-config';
 import { billingNote, removeExemptionsSteps, replacesEntryNote } from '@/lib/areas/audit/model/fixes';
-import { allServices } from '@/lib/core/log-types';
+import { wasWhole } from '@/lib/areas/audit/model/lost-logs';
+import { allServices, type LogType } from '@/lib/core/log-types';
 import type { Check, Violation } from '@/lib/core/check';
 import { namesOf } from '@/lib/areas/audit/model/required';
 import { nodeTypeOf } from '@/lib/core/names';
@@ -41,7 +42,7 @@ export const exemptedMembers: Check<AuditFacts, Evidence> = {
   facts: auditFacts,
   inputs: ['iam-policy', 'services'],
 
-  evaluate: ({ coverage, lineage, rules }) => {
+  evaluate: ({ coverage, lost, lineage, rules }) => {
     const violations: Violation<Evidence>[] = [];
     const unknown: string[] = [];
     const exemptsAnyone = lineage.some(({ policy }) =>
@@ -63,9 +64,13 @@ export const exemptedMembers: Check<AuditFacts, Evidence> = {
       if (found.some(({ level }) => level.policyFresh)) {
         const members = sortedSet(found.flatMap(({ entry }) => unapproved(entry, approved)));
         const evidence = { members, origins: found.map(({ level, entry }) => ({ from: level.name, entry })) };
+        const types = found
+          .flatMap(({ entry }) => entry.logs)
+          .flatMap((log) => (log.exemptedMembers.some((each) => members.includes(each)) ? log.logType : []));
         violations.push({
           resource: service,
           title: `${listOf(members, 2)} ${members.length > 1 ? 'are' : 'is'} exempt from audit logs of ${service}`,
+          severity: wasWhole(lost, service, types as LogType[]) ? 'high' : undefined,
           affects: members,
           cause: inheritedFrom(evidence) && evidence,
           evidence,

@@ -1,6 +1,7 @@
 import { entryFor } from '@/lib/core/iam/audit-config';
 import { type Coverage, typesIn } from '@/lib/areas/audit/model/coverage';
 import { billingNote, enableLogsSteps, replacesEntryNote } from '@/lib/areas/audit/model/fixes';
+import { wasOn } from '@/lib/areas/audit/model/lost-logs';
 import { requiredOf, rulesAsking, ruleSentences } from '@/lib/areas/audit/model/required';
 import type { Check } from '@/lib/core/check';
 import { listOf } from '@/lib/util/words';
@@ -11,6 +12,7 @@ import { gapResolution } from './gap-resolution';
 interface Evidence extends Gap {
   enabledApis: string[];
   auditableSource: Coverage['auditableSource'];
+  wasOn?: boolean;
 }
 
 export const missingLogs: Check<AuditFacts, Evidence> = {
@@ -22,11 +24,12 @@ export const missingLogs: Check<AuditFacts, Evidence> = {
   facts: auditFacts,
   inputs: ['iam-policy', 'services', 'auditable-services'],
 
-  evaluate: ({ name, coverage, rules, lineage }) => ({
+  evaluate: ({ name, coverage, lost, rules, lineage }) => ({
     violations: coverage.services.flatMap((entry) => {
       const { service, enabledApis, logTypes } = entry;
       const missing = typesIn('missing', logTypes, requiredOf(rules, entry));
       if (!missing.length) return [];
+      const isLoss = wasOn(lost, service, missing);
       const evidence = {
         project: name,
         enabledApis,
@@ -35,10 +38,12 @@ export const missingLogs: Check<AuditFacts, Evidence> = {
         policiesRead: lineage.map((level) => level.name),
         ownEntry: entryFor(lineage[0]?.policy?.auditConfigs, service),
         auditableSource: coverage.auditableSource,
+        ...(isLoss && { wasOn: true }),
       };
       return {
         resource: service,
         title: `${service} lacks ${listOf(missing)} logs`,
+        severity: isLoss ? ('high' as const) : undefined,
         affects: missing,
         cause: causeOf(evidence),
         evidence,
@@ -55,9 +60,10 @@ export const missingLogs: Check<AuditFacts, Evidence> = {
     return entry ? gapResolution(entry.logTypes, evidence) : 'fixed';
   },
 
-  explain: ({ enabledApis, missing, policiesRead, ownEntry, auditableSource, requiredBy }) => [
+  explain: ({ enabledApis, missing, policiesRead, ownEntry, auditableSource, requiredBy, ...evidence }) => [
     `The project has ${listOf(enabledApis)} enabled, which is audited as ${ownEntry.service}.`,
     `No entry for that service or for allServices turns on ${listOf(missing)} in ${listOf(policiesRead, Infinity)}.`,
+    ...(evidence.wasOn ? ['Plumbline saw such a log on before, so people may still rely on it.'] : []),
     ...ruleSentences(requiredBy),
     auditableSource === 'google'
       ? 'Google lists the service as auditable.'

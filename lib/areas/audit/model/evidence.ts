@@ -19,6 +19,7 @@ export const evidenceCaveat =
 export const unroutedCaveat = 'Shows audit log configuration only, not that logs were routed or kept.';
 
 const unreadPolicy = 'a policy could not be read';
+const undatedRoute = 'a sink or bucket changed during this time, and the log does not say when its route did';
 
 export interface CoveragePeriod extends Stretch {
   owner: string;
@@ -136,7 +137,7 @@ export function evidenceOf(
       period,
       blank,
       under,
-      routed: routes.find(holds)?.routes,
+      routed: routes.find(holds),
     };
   });
   const services = sortedSet(pieces.flatMap(({ period }) => Object.keys(period?.cells ?? {})));
@@ -149,12 +150,9 @@ export function evidenceOf(
         const required = (period && requiredIn(period.required, service)?.includes(logType)) ?? null;
         const config =
           period && !blank ? statusIn(period, under, service, logType) : bare('not-observed', blank || '');
-        const status = {
-          ...config,
-          required,
-          rulesVersion,
-          ...keepingIn(routed, service, config.state === 'covered'),
-        };
+        const keeping = keepingIn(routed?.routes, service, config.state === 'covered');
+        const note = routed?.isUndated && keeping.route === 'unknown' ? undatedRoute : config.note;
+        const status = { ...config, note, required, rulesVersion, ...keeping };
         // A gap is one row, whether the log or a reading showed each part of it.
         const meaning = { ...status, note: config.state === 'not-observed' && config.note };
         const last = rows.at(-1);

@@ -27,6 +27,7 @@ export const terraformDrift: Check<Comparison[], Evidence> = {
   risk: 'The next apply undoes this difference without review, or the state no longer describes what runs.',
   remedy: () => 'Bring Terraform and what is live back in line',
   severity: 'medium',
+  restatesChanges: true,
   facts: driftFacts,
   inputs: ['armor-policy', 'firewall-rule', 'iam-policy', 'org-policy'],
 

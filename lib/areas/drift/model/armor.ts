@@ -1,5 +1,6 @@
 import { diffPolicies } from '@/lib/areas/armor/model/diff';
 import { type ArmorPolicy, matcherOf, treatmentOf } from '@/lib/areas/armor/model/policy';
+import { denyingAll } from '@/lib/areas/armor/model/shadow';
 import type { Effect } from '@/lib/core/model';
 
 export const settingsPart = 'a setting';
@@ -33,5 +34,9 @@ export function armorDrift(declared: ArmorPolicy, live: ArmorPolicy): Effect[] {
     ? { ...declared, rules: live.rules.filter(({ priority }) => owned.has(priority)) }
     : live;
   const { changes } = diffPolicies(withoutBetaFields(declared), withoutBetaFields(seen), false);
-  return changes.filter(({ real }) => real).map(({ severity, text }) => ({ severity, text }));
+  // All that is critical about a policy that denies everything is told by that finding.
+  const check = denyingAll(live) && 'armor.deny-all';
+  return changes
+    .filter(({ real }) => real)
+    .map(({ severity, text }) => ({ severity, text, ...(severity === 'critical' && check && { check }) }));
 }

@@ -12,6 +12,7 @@ export const logSinkKind: Kind<Sink> = {
   requires: requirement('logging', 'iam.securityReviewer', 'logging.sinks.list'),
   model: sinkModel,
   provedBy: methods,
+  precedesDestinations: true,
   reader: {
     on: ['organization', 'folder', 'project'],
     async read({ google, name, project }) {
