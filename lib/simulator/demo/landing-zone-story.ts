@@ -7,6 +7,7 @@ import { named, project } from './find';
 import { addFirewallPolicies } from './firewall-policies';
 import { addFactoryProject, byFactory, environmentFolder, factory, teamFolder, teams } from './landing-zone';
 import { addCentralLogs, excludeSecretLogs } from './landing-zone-logs';
+import { addOrgPolicies, allowServiceAccountKeys } from './org-policies';
 import { addSchedules } from './schedules';
 import { grantSecretAccess, revokeSecretAccess } from './secret-access';
 import type { Chapter } from './story';
@@ -36,6 +37,7 @@ function firstDay(cloud: Cloud): void {
   for (const team of teams) addTeamResources(cloud, `${team}-api-prod`, `group:${team}@${domain}`);
   grantSecretAccess(cloud);
   addFirewallPolicies(cloud, organization, environmentFolder('prod'));
+  addOrgPolicies(cloud, organization, teamFolder('dev', 'ml'));
   addSchedules(cloud, {
     tooMuch: 'platform-cache-dev',
     nothing: 'ml-cache-dev',
@@ -64,6 +66,10 @@ function lastNight(cloud: Cloud): void {
       byFactory,
       (policy) => (policy.auditConfigs = logs),
     );
+  allowServiceAccountKeys(cloud, project(cloud, 'partners-web-prod'), {
+    principal: `oncall-primary@${domain}`,
+    userAgent: userAgents.console,
+  });
   excludeSecretLogs(cloud);
   revokeSecretAccess(cloud);
   cutOffSiem(cloud, named(cloud.containers, organization), 'platform-events-prod', byFactory, cloud.now());
