@@ -23,7 +23,7 @@ export function AccessPage(): ReactNode {
   const { roles, apis } = useCatalog();
   return (
     <>
-      <PageHeader title="Connection">What the last poll could not read, and how to mend it.</PageHeader>
+      <PageHeader title="Connection">What the last poll could not read, and how to fix it.</PageHeader>
       <FilterBar>
         <ScopeFilters />
       </FilterBar>
@@ -35,7 +35,7 @@ export function AccessPage(): ReactNode {
                 <Empty title={status?.lastDoneAt ? 'Every read worked' : 'Nothing has been tried yet'} />
               </Card>
             )}
-            {items.map(({ at, cause, title, resources, message, fix }) => (
+            {items.map(({ at, cause, title, ungranted, resources, message, fix }) => (
               <Card
                 key={title}
                 title={title}
@@ -45,7 +45,7 @@ export function AccessPage(): ReactNode {
                   <Facts>
                     {{
                       'At fault':
-                        at === 'setup'
+                        at === 'setup' || ungranted
                           ? "Plumbline's own set-up, not the projects being read"
                           : 'The resource itself',
                       [at === 'setup' ? 'Blocks' : 'Where']: <Named>{listOf(resources, 30)}</Named>,

@@ -7,7 +7,7 @@ import { optionalPaging, pageOf, readKind, scopeFilters } from '@/lib/api/fields
 export const listAccessProblems = endpoint({
   method: 'GET',
   path: '/access',
-  summary: 'What could not be read, and how to mend it',
+  summary: 'What could not be read, and how to fix it',
   input: z.object({ ...scopeFilters, ...optionalPaging }),
   output: pageOf(
     z.object({

@@ -68,7 +68,7 @@ export const missingPermissions: Check<Refusals, Evidence> = {
   resolution: fixedOnPassing,
 
   explain: ({ fault, resources, projects }) => [
-    `Google refuses to read ${listOf(fault.kinds.map(kindLabel))} in ${listOf(resources)}${projects ? `, which bears on ${plural(projects, 'project')}` : ''}.`,
+    `Google refuses to read ${listOf(fault.kinds.map(kindLabel))} in ${listOf(resources)}${projects ? `, which affects ${plural(projects, 'project')}` : ''}.`,
     'All other reads go on, and no project counts as unreadable for this.',
   ],
 

@@ -17,7 +17,7 @@ export const quotaProject: Check<FailedRead[], Fault> = {
   id: 'access.quota-project',
   expects: 'Google accepts the credentials and the quota project',
   risk: 'Reads fail in every project, so the dashboard shows stale data.',
-  remedy: () => "Mend Plumbline's credentials or quota project",
+  remedy: () => "Fix Plumbline's credentials or quota project",
   severity: 'high',
   facts: allFailures,
   inputs: [],

@@ -86,9 +86,10 @@ function permissionAdvice(fault: Fault, resources: string[]): Fix {
     fault.kinds.flatMap((kind) => permissionsOn(readKindNamed(kind).requires, type)),
   );
   const apis = fault.disabledApis;
+  const isAtTop = resources.every((name) => nodeTypeOf(name) === 'organization');
   const permissions = sortedSet([...fault.permissions, ...needed]);
   return advise(
-    `${lead} ${listOf(roles)} on ${listOf(resources)}, or once on a folder or the organization above.`,
+    `${lead} ${listOf(roles)} on ${listOf(resources)}${isAtTop ? '' : ', or once on a folder or the organization above'}.`,
     [
       ...grantSteps(resources.slice(0, mostGrants), roles, fault.principal),
       ...(apis.length ? enableSteps(fault.consumer ?? 'QUOTA_PROJECT', apis) : []),

@@ -1,6 +1,7 @@
 import type { Fix } from '@/lib/core/fix';
-import { isSpared, kindLabel } from '@/lib/core/registry';
-import { type Cause, isSetupFault, type LocatedFailure } from '@/lib/core/reads';
+import { nodeTypeOf } from '@/lib/core/names';
+import { isSpared, kindLabel, readKindNamed } from '@/lib/core/registry';
+import { type Cause, isRefusal, isSetupFault, type LocatedFailure } from '@/lib/core/reads';
 import { isSecondary, notImported } from '@/lib/core/secondary-failure';
 import { groupBy, sortedBy, sortedSet } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
@@ -44,16 +45,41 @@ export function highestOf(failures: LocatedFailure[]): string[] {
   return sortedSet(highest.map(({ resource }) => resource));
 }
 
+/** A fallback's permissions are not needed once Asset Inventory can be read, so that is the one thing to ask for. */
+function worthMending(failures: LocatedFailure[]): LocatedFailure[] {
+  const own = failures.filter((failure) => !isSecondary(failure) || failure.reason === notImported);
+  const isInventoryRefused = own.some(
+    (failure) => isRefusal(failure) && readKindNamed(failure.kind).requires.api === 'cloudasset.googleapis.com',
+  );
+  return own.filter(
+    (failure) => !(isInventoryRefused && isRefusal(failure) && readKindNamed(failure.kind).requires.isFallback),
+  );
+}
+
+/** The refusals that come from a permission which Plumbline's role lacks, and not from one project's own settings. */
+function lackedByRole(failures: LocatedFailure[]): Set<LocatedFailure> {
+  const denied = failures.filter(({ cause, view }) => cause === 'permission-denied' && !view);
+  const closed = new Set(
+    denied.filter(({ kind }) => readKindNamed(kind).essential).map(({ resource }) => resource),
+  );
+  const byKind = groupBy(
+    denied.filter(({ resource }) => !closed.has(resource)),
+    ({ kind }) => kind,
+  );
+  const isWide = ([first, ...others]: [LocatedFailure, ...LocatedFailure[]]): boolean =>
+    others.length > 0 || Boolean(first.ungranted) || nodeTypeOf(first.resource) !== 'project';
+  return new Set([...byKind.values()].filter(isWide).flat());
+}
+
 /** One problem for each remedy, so that a role missing from 500 projects reads as one thing to do. */
-export function groupProblems(failures: LocatedFailure[]): AccessProblem[] {
-  const remedyOf = (failure: LocatedFailure): string =>
-    isSetupFault(failure.cause) ? failure.cause : `${faultKey(failure)} ${failure.resource}`;
-  const perResource = [
-    ...groupBy(
-      failures.filter((failure) => !isSecondary(failure) || failure.reason === notImported),
-      remedyOf,
-    ).values(),
-  ];
+export function groupProblems(all: LocatedFailure[]): AccessProblem[] {
+  const failures = worthMending(all);
+  const lacked = lackedByRole(failures);
+  function remedyOf(failure: LocatedFailure): string {
+    if (isSetupFault(failure.cause) || lacked.has(failure)) return failure.cause;
+    return `${faultKey(failure)} ${failure.resource}`;
+  }
+  const perResource = [...groupBy(failures, remedyOf).values()];
   const alike = groupBy(perResource, (group) => faultTitle(faultOf(group)));
   const problems = [...alike].map(([title, groups]): AccessProblem => {
     const [first, ...others] = groups;
