@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
+import { readFile } from 'node:fs/promises';
+import { createServer, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import next from 'next';
 import { clientFile, clientPath, packageRoot } from '@/lib/package-root';
@@ -8,7 +8,7 @@ import type { Settings } from '@/lib/platform/settings/settings';
 import { UserError } from '@/lib/util/user-error';
 import { messageOf } from '@/lib/util/words';
 import { createGuard } from './guard';
-import { problemBody, problemType } from './problem-response';
+import { problemBody, problemOf, problemType } from './problem-response';
 import { provideRuntime, type Runtime } from './runtime';
 import { setSecurityHeaders } from './security-headers';
 
@@ -31,11 +31,20 @@ async function listen(server: Server, { host, port }: Settings): Promise<number>
   return (server.address() as AddressInfo).port;
 }
 
+async function sendClient(response: ServerResponse): Promise<void> {
+  try {
+    const client = await readFile(clientFile);
+    response.writeHead(200, { 'content-type': 'text/javascript', 'cache-control': 'no-cache' }).end(client);
+  } catch (error) {
+    const { status, message } = problemOf(error, clientPath);
+    response.writeHead(status, problemType).end(problemBody(status, message));
+  }
+}
+
 /** Takes the port at once, so that a clash shows before anything slow has started. */
 export async function reserveDashboard(settings: Settings, dev: boolean): Promise<Dashboard> {
   let app: ReturnType<typeof next> | undefined;
   let admits: ReturnType<typeof createGuard> | undefined;
-  const client = readFileSync(clientFile);
   const server = createServer(async (request, response) => {
     setSecurityHeaders(request, response, settings, dev);
     if (!app)
@@ -44,7 +53,7 @@ export async function reserveDashboard(settings: Settings, dev: boolean): Promis
         .end(problemBody(503, 'Plumbline is starting.'));
     else if (!(await admits?.(request, response))) return;
     else if (request.method === 'GET' && request.url?.split('?')[0] === clientPath)
-      response.writeHead(200, { 'content-type': 'text/javascript', 'cache-control': 'no-cache' }).end(client);
+      await sendClient(response);
     else void app.getRequestHandler()(request, response);
   });
   server.keepAliveTimeout = idleConnectionLifetime;

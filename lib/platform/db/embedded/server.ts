@@ -16,6 +16,10 @@ const restartPause = 500;
 /** Long enough for the processes of a dead server to end, and for a live one to recover. */
 const restartPatience = 120_000;
 
+/**
+ * Postgres's own locks cannot serve here, since it may not be running, and Node has no `flock`. The packages that add
+ * one need a compiler, or have no build for Alpine.
+ */
 async function alone<Result>(dataDir: string, work: () => Promise<Result>): Promise<Result> {
   const release = await lock(dataDir, {
     lockfilePath: join(dataDir, 'starting.lock'),
