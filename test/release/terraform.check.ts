@@ -5,8 +5,9 @@ import { beforeAll, expect, it } from 'vitest';
 import { adviceFor } from '@/lib/areas/setup/model/advice';
 import { allChecks } from '@/lib/core/registry';
 import { day } from '@/lib/util/time';
+import { grant } from '@/lib/simulator/model/activity';
 import { addProject, apis } from '@/lib/simulator/model/cloud';
-import { createCompany, organization } from '@/lib/simulator/demo/company';
+import { createCompany, domain, organization } from '@/lib/simulator/demo/company';
 import { story } from '@/lib/simulator/demo/story';
 import {
   armorRule,
@@ -89,7 +90,7 @@ const homes = [
       'allow { protocol = "tcp" }',
     ]),
   ],
-  [/in the google_container_cluster/, within('resource "google_container_cluster" "it"', ['name = "a"'])],
+  [/in the (google_container_)?cluster/, within('resource "google_container_cluster" "it"', ['name = "a"'])],
   [
     /in the node_config/,
     (code) =>
@@ -113,8 +114,12 @@ const homes = [
 async function everyFix() {
   const cloud = createCompany();
   for (const chapter of story) chapter.act?.(cloud);
+  const top = cloud.containers.find(({ name }) => name === organization);
+  grant('roles/iam.securityAdmin', `user:lee@${domain}`)(top.policy);
+  grant('roles/browser', 'allAuthenticatedUsers')(top.policy);
   const plain = autopilotCluster('extra', 'batch', {
     autopilot: undefined,
+    masterAuthorizedNetworksConfig: { enabled: true, cidrBlocks: [{ cidrBlock: '0.0.0.0/0' }] },
     nodePools: [{ name: 'tagged', config: { tags: ['gke-batch'] } }, { name: 'bare' }],
   });
   addProject(cloud, 'extra', {
@@ -184,11 +189,12 @@ it("accepts the Terraform in findings' fixes", async () => {
   const uncovered = allChecks()
     .map(({ id }) => id)
     .filter((id) => !steps.some(({ check }) => check === id));
-  // The fixes of these are commands or words alone.
+  // The fixes of these are commands or words alone, or need a plan.
   expect
     .soft(uncovered)
     .toEqual([
-      ...['logs.not-routed', 'logs.sink-failing', 'armor.no-op-churn', 'iam.mass-removal'],
+      ...['plan.conflict', 'plan.breaks-dependency', 'plan.destroys-data', 'orgpolicy.weakened'],
+      ...['logs.not-routed', 'logs.partly-kept', 'logs.sink-failing', 'armor.no-op-churn', 'iam.mass-removal'],
       ...['plan.removes-unseen-grants', 'terraform.drift'],
     ]);
 
@@ -198,8 +204,10 @@ it("accepts the Terraform in findings' fixes", async () => {
   const modules = [...shapes.values()].map(({ check, title, code }, index) => {
     const name = `${check.replace('.', '-')}-${index}`;
     const place = homes.find(([pattern]) => pattern.test(title))?.[1];
+    // Terraform refuses the placeholder, as it should until the user has chosen ranges.
+    const filled = code.replace('YOUR_RANGES', '192.0.2.0/24');
     mkdirSync(join(folder, name));
-    writeFileSync(join(folder, name, 'main.tf'), `${place?.(code) ?? code}\n`);
+    writeFileSync(join(folder, name, 'main.tf'), `${place?.(filled) ?? filled}\n`);
     return `module "${name}" {\n  source = "./${name}"\n}\n`;
   });
   writeFileSync(join(folder, 'main.tf'), modules.join('\n'));
