@@ -25,7 +25,10 @@ function ActionLog(): ReactNode {
               rowKey={({ id }) => id}
               columns={[
                 { header: 'When', cell: ({ at }) => <Time at={at} /> },
-                { header: 'Who', cell: ({ actor }) => <div className="min-w-20 wrap-anywhere">{actor}</div> },
+                {
+                  header: 'Who',
+                  cell: ({ actor }) => <div className="wrap-anywhere sm:min-w-56">{actor}</div>,
+                },
                 { header: 'What', cell: ({ action }) => action.replace('.', ' ') },
                 {
                   header: 'Which',

@@ -55,7 +55,7 @@ const columns: Column<Row>[] = [
   },
   { header: 'Default', cell: ({ defaultAction }) => defaultAction },
   { header: 'Guards', cell: (policy) => <Attachments policy={policy} /> },
-  { header: 'As it is since', cell: ({ changedAt }) => <Ago at={changedAt} /> },
+  { header: 'Unchanged since', cell: ({ changedAt }) => <Ago at={changedAt} /> },
 ];
 
 export function ArmorPage(): ReactNode {

@@ -66,7 +66,7 @@ export function FindingsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Findings" aside={<AsOfControl />}>
-        Where what is in effect falls short, grouped by the edit that mends it.
+        What is wrong in your projects, grouped by the edit that fixes it.
       </PageHeader>
       <FilterBar>
         <Choice

@@ -26,7 +26,7 @@ function TargetField({ value }: { value: string | null }): ReactNode {
         name="target"
         list="clusters"
         defaultValue={value ?? ''}
-        placeholder="NAME, ZONE/NAME, its resource name or an address"
+        placeholder="A name, ZONE/NAME or an address"
       />
       <datalist id="clusters">
         {clusters.map(({ resource }) => (
@@ -52,7 +52,7 @@ export function ReachForm({ cluster }: { cluster?: string }): ReactNode {
             name="source"
             list="sources"
             defaultValue={asked.source ?? ''}
-            placeholder="An address, range or VM; or control-plane, pods, nodes"
+            placeholder="An address, range or VM; or pods"
           />
           <datalist id="sources">
             {['control-plane', 'pods', 'nodes', '0.0.0.0/0'].map((source) => (
@@ -65,7 +65,7 @@ export function ReachForm({ cluster }: { cluster?: string }): ReactNode {
               label="Interface"
               name="interface"
               defaultValue={asked.interface ?? ''}
-              placeholder="Any, or as nic1"
+              placeholder="Any, or nic1"
             />
           )}
           <Field required label="Protocol" name="protocol" defaultValue={asked.protocol ?? 'tcp'} />

@@ -85,10 +85,11 @@ function LogState({ log: { readTo, watchInterval, skippedEntries } }: Pick<Churn
 export function ChurnPage(): ReactNode {
   const [{ q, all, days, ...scope }, set] = useQueryStates(parameters);
   const churn = useEndpoint(getChurn, { ...scope, days: Number(days) });
-  const noOps = churn.data?.days.reduce((sum, { noOp }) => sum + noOp, 0) ?? 0;
+  const noOps = churn.data?.days.reduce((sum, { noOp }) => sum + noOp, 0);
+  const hidden = noOps === undefined ? 'No-ops' : plural(noOps, 'no-op');
   const toggle = (
     <button type="button" className="link" onClick={() => set({ all: !all })}>
-      {all ? 'Hide no-ops' : `${plural(noOps, 'no-op')} hidden. Show them`}
+      {all ? 'Hide no-ops' : `${hidden} hidden. Show them`}
     </button>
   );
   return (

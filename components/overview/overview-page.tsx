@@ -77,7 +77,7 @@ export function OverviewPage(): ReactNode {
         title="Overview"
         aside={<Choice label="Look back" options={windows} value={days} onChange={setDays} />}
       >
-        How much could be read, the edits that mend most, and what got worse in the last {windows[days]}.
+        How much could be read, the edits that fix the most, and what got worse in the last {windows[days]}.
       </PageHeader>
       <Loaded query={query}>
         {(overview) => (

@@ -16,7 +16,9 @@ import { FilterBar, Search } from '@/components/ui/filters';
 import { PageHeader } from '@/components/ui/page-header';
 import { Loaded, LoadMore } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
+import type { Config } from '@/lib/api/config';
 import { getCaller, getConfig, listConfigVersions } from '@/lib/api/endpoints';
+import { selectorWords } from '@/lib/core/rules';
 import { RuleTables } from './rule-tables';
 import { TryCheck } from './try-check';
 
@@ -27,6 +29,31 @@ audit:
   - logTypes: [ADMIN_READ]
   - { label: env=prod, logTypes: [DATA_READ, DATA_WRITE] }
 `;
+
+function Lines({ lines, otherwise }: { lines: string[]; otherwise: string }): ReactNode {
+  return lines.length ? lines.map((line, index) => <div key={index}>{line}</div>) : otherwise;
+}
+
+/** The keys that have no table of their own. */
+function Summary({ config }: { config: Config }): ReactNode {
+  const { ownerLabel, automation = [], trustedDomains = [], approvedGrants = [], gate = [] } = config;
+  const modes = gate.map((entry) => `${entry.mode} in ${selectorWords(entry)}`);
+  const grants = approvedGrants.map(
+    (entry) =>
+      `${entry.role} for ${entry.member} on ${entry.resource ?? selectorWords(entry)}: ${entry.reason}`,
+  );
+  return (
+    <Facts>
+      {{
+        'Owner label': ownerLabel ?? 'None',
+        Pipeline: automation.join(', ') || 'None',
+        'Trusted domains': ["The organization's own", ...trustedDomains].join(', '),
+        'Harmful plans': <Lines lines={modes} otherwise="block in every project" />,
+        'Approved grants': <Lines lines={grants} otherwise="None" />,
+      }}
+    </Facts>
+  );
+}
 
 function Versions(): ReactNode {
   const query = usePages(listConfigVersions, { limit: 20 });
@@ -74,11 +101,7 @@ export function RulesPage(): ReactNode {
         What your organization asks of its projects, from the configuration file.
       </PageHeader>
       <AsOfNotice />
-      {config && (
-        <Facts>
-          {{ 'Owner label': config.ownerLabel ?? 'None', Pipeline: config.automation?.join(', ') || 'None' }}
-        </Facts>
-      )}
+      {config && <Summary config={config} />}
       <FilterBar>
         <Search label="Exact project id or number" value={project} onChange={setProject} />
       </FilterBar>

@@ -105,7 +105,7 @@ export function SchedulesPage(): ReactNode {
         {filter}
         <ScopeFilters />
       </FilterBar>
-      <Findings check="schedule.missing-permission" title="To mend first" />
+      <Findings check="schedule.missing-permission" title="To fix first" />
       <Findings check="schedule.excess-grant" title="More than a schedule needs" />
       <Card>
         <Loaded query={schedules}>

@@ -42,7 +42,7 @@ const stepsFor = ({ roles, apis }: Catalog): Record<'title' | 'text' | 'file' | 
   },
   {
     title: '1. Grant the roles',
-    text: 'All three are read-only. A folder or a single project works too.',
+    text: 'These roles are all read-only. A folder or a single project works too.',
     file: 'Shell',
     code: grants(roles),
   },
@@ -60,7 +60,7 @@ const stepsFor = ({ roles, apis }: Catalog): Record<'title' | 'text' | 'file' | 
   },
   {
     title: '4. Check, then start again',
-    text: 'The doctor tries every read and prints the command that mends each failure.',
+    text: 'The doctor tries every read and prints the command that fixes each failure.',
     file: 'Shell',
     code: 'gcloud auth application-default login\nnpx plumbline doctor\nnpm start',
   },

@@ -231,7 +231,7 @@ function createProgram(): Command {
     .action(lazily(() => import('./commands/report'), 'run'));
   program
     .command('doctor')
-    .description('try every read, and say what is missing and how to mend it')
+    .description('try every read, and say what is missing and how to fix it')
     .addOption(json())
     .action(lazily(() => import('./commands/doctor'), 'run'));
   addConfigCommands(program.command('config').description("apply the organization's own rules"));

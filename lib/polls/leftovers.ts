@@ -42,7 +42,7 @@ export function leftovers(
     ),
     warnings: count
       ? [
-          `${fault} Until that is mended, Plumbline keeps what it last read of ${projects} that no other scope holds.`,
+          `${fault} Until that is fixed, Plumbline keeps what it last read of ${projects} that no other scope holds.`,
         ]
       : [],
   };

@@ -194,7 +194,13 @@ it("accepts the Terraform in findings' fixes", async () => {
     .soft(uncovered)
     .toEqual([
       ...['plan.conflict', 'plan.breaks-dependency', 'plan.destroys-data', 'orgpolicy.weakened'],
-      ...['logs.not-routed', 'logs.partly-kept', 'logs.sink-failing', 'armor.no-op-churn', 'iam.mass-removal'],
+      ...[
+        'logs.not-routed',
+        'logs.partly-kept',
+        'logs.sink-failing',
+        'armor.no-op-churn',
+        'iam.mass-removal',
+      ],
       ...['plan.removes-unseen-grants', 'terraform.drift'],
     ]);
 

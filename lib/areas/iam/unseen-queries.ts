@@ -122,17 +122,21 @@ const moves: Finder = async ({ db }, { changedSince, at, placeSql }) => {
   );
 };
 
+const everyone = ['allUsers', 'allAuthenticatedUsers'];
+
 /** A question about one member lists only the grants that name it. */
 const widerMembers: Finder = async ({ db }, { member, placeSql, timeSql, roleSql }) => {
   if (!member) return [];
   const domain = member.includes('@') ? [`domain:${member.split('@')[1]?.toLowerCase()}`] : [];
-  const wider = ['allUsers', 'allAuthenticatedUsers', ...domain].filter(
-    (each) => !spellingsOf(member).includes(each),
-  );
+  const wider = [...everyone, ...domain].filter((each) => !spellingsOf(member).includes(each));
   const [{ names }] = await db.$queryRaw<[{ names: string[] }]>`
     SELECT ARRAY(SELECT DISTINCT member FROM "Grant" WHERE ${allOf([isOneOf(wider), placeSql, timeSql, roleSql])} ORDER BY 1) AS names`;
   return [
-    { code: 'groups', text: `Who is in a group is not read, so ${member} may hold more through one.` },
+    ...unseenIf(
+      !everyone.includes(member),
+      'groups',
+      `Who is in a group is not read, so ${member} may hold more through one.`,
+    ),
     ...unseenIf(names.length, 'wider-members', `What is granted to ${listOf(names)} applies too.`),
   ];
 };

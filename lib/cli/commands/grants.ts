@@ -75,10 +75,20 @@ function print({ items, actsAs, unseen }: GrantAnswer): void {
   const lines = [
     ...items.flatMap(itemLines),
     ...actsAs.flatMap(({ account, chain }) => [`Can act as ${account}:`, ...chainLines(chain)]),
-    `${plural(items.length, 'grant')}.`,
+    items.length ? `${plural(items.length, 'grant')}.` : 'No grant was found in what was read.',
     ...unseen.map(({ text }) => text),
   ];
   for (const line of lines) console.log(printable(line));
+}
+
+async function printCsv(context: QueryContext, filters: GrantFilters): Promise<void> {
+  const rows = Readable.from(reviewRows(context, filters));
+  try {
+    await pipeline(rows, stringify(csvOptions(reviewColumns)), process.stdout, { end: false });
+  } catch (error) {
+    // A reader such as `head` has had enough.
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
 }
 
 export function run({ json, csv, ...options }: Options): Promise<number> {
@@ -88,10 +98,8 @@ export function run({ json, csv, ...options }: Options): Promise<number> {
     const context = { settings, db: (await useDatabase(lifetime, settings)).db };
     await requireData(context);
     await requireKnownFilters(context.db, filters);
-    if (csv) {
-      const rows = Readable.from(reviewRows(context, filters));
-      await pipeline(rows, stringify(csvOptions(reviewColumns)), process.stdout, { end: false });
-    } else (json ? printJson : print)(await wholeAnswer(context, filters));
+    if (csv) await printCsv(context, filters);
+    else (json ? printJson : print)(await wholeAnswer(context, filters));
     return exitCodes.quiet;
   });
 }

@@ -22,5 +22,11 @@ export function addOrgPolicies(cloud: Cloud, organization: string, optedOut: str
 
 export function allowServiceAccountKeys(cloud: Cloud, project: Project, caller: Caller): void {
   project.orgPolicies = { [keyCreation]: notEnforced };
-  logEdit(cloud, project, caller, 'google.cloud.orgpolicy.v2.OrgPolicy.CreatePolicy', `policies/${keyCreation}`);
+  logEdit(
+    cloud,
+    project,
+    caller,
+    'google.cloud.orgpolicy.v2.OrgPolicy.CreatePolicy',
+    `policies/${keyCreation}`,
+  );
 }

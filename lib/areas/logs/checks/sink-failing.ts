@@ -49,7 +49,7 @@ export const sinkFailing: Check<SinkFacts, Evidence> = {
   revision: 2,
   expects: 'Every sink that carries audit logs delivers them',
   risk: 'Google drops the entries that a destination refuses, and does not send them again.',
-  remedy: ({ sink }) => `Mend ${sinkWords(sink)}`,
+  remedy: ({ sink }) => `Repair ${sinkWords(sink)}`,
   severity: 'high',
   facts: sinkFacts,
   inputs: ['log-sink', 'log-bucket'],

@@ -49,10 +49,12 @@ export function highestOf(failures: LocatedFailure[]): string[] {
 function worthMending(failures: LocatedFailure[]): LocatedFailure[] {
   const own = failures.filter((failure) => !isSecondary(failure) || failure.reason === notImported);
   const isInventoryRefused = own.some(
-    (failure) => isRefusal(failure) && readKindNamed(failure.kind).requires.api === 'cloudasset.googleapis.com',
+    (failure) =>
+      isRefusal(failure) && readKindNamed(failure.kind).requires.api === 'cloudasset.googleapis.com',
   );
   return own.filter(
-    (failure) => !(isInventoryRefused && isRefusal(failure) && readKindNamed(failure.kind).requires.isFallback),
+    (failure) =>
+      !(isInventoryRefused && isRefusal(failure) && readKindNamed(failure.kind).requires.isFallback),
   );
 }
 
