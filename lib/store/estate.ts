@@ -19,9 +19,12 @@ import {
   loadReferrers,
   type WriteWindow,
 } from './records';
-import { type Holding, loadHoldings } from './versions';
-import { once } from '@/lib/util/memoize';
+import { type Bodies, type Holding, loadDocuments, loadHoldings } from './versions';
+import { bounded, once } from '@/lib/util/memoize';
+import { sortedBy } from '@/lib/util/sets';
 import { loadListedUntil } from './listings';
+
+type Load<Key, Value> = (db: Queryable, keys: Key[]) => Promise<Value[]>;
 
 const holdingKey = ({ owner, kind, resource }: Holding): string => `${owner} ${kind} ${resource}`;
 const nodeKey = ({ name }: Pick<Placement, 'name'>): string => name;
@@ -33,12 +36,17 @@ const nodeKey = ({ name }: Pick<Placement, 'name'>): string => name;
 export function storedEstate(db: Queryable, at?: Date): Estate {
   // A transaction has one connection.
   const inTurn = pLimit(1);
-  function loader<Key, Value>(
-    load: (db: Queryable, keys: Key[]) => Promise<Value[]>,
-    cacheKeyFn: (key: Key) => string = String,
-  ): (key: Key) => Promise<Value> {
-    const batches = new DataLoader<Key, Value, string>((keys) => inTurn(load, db, [...keys]), { cacheKeyFn });
+  function batcher<Key, Value>(load: Load<Key, Value>): (key: Key) => Promise<Value> {
+    const batches = new DataLoader<Key, Value>((keys) => inTurn(load, db, [...keys]), { cache: false });
     return (key) => batches.load(key);
+  }
+  /** DataLoader's own cache would hold back a known answer until the statement under way has ended. */
+  function loader<Key, Value>(
+    load: Load<Key, Value>,
+    nameOf: (key: Key) => string = String,
+  ): (key: Key) => Promise<Value> {
+    const [ask, answers] = [batcher(load), bounded<Promise<Value>>(Infinity)];
+    return (key) => answers(nameOf(key), () => ask(key));
   }
 
   const outcomes = loader(loadOutcomes);
@@ -47,13 +55,16 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
     const periods = await db.readPeriod.findMany({ where: { owner: { in: owners }, ...validAt(at) } });
     return owners.map((owner) => periods.filter((period) => period.owner === owner));
   });
-  async function loadDocuments(db: Queryable, holdings: Holding[]): Promise<Document<unknown>[][]> {
-    const held = await loadHoldings(db, holdings, at ?? 'now');
-    return held.map((each) => each.map(({ resource, body }) => ({ resource, body })));
-  }
-  const documents = loader(loadDocuments, holdingKey);
-  const namedDocuments = loader(loadDocuments, holdingKey);
-  const versions = loader((db, holdings: Holding[]) => loadHoldings(db, holdings, 'ever'), holdingKey);
+  const bodies: Bodies = new Map();
+  const loadCurrent = (db: Queryable, holdings: Holding[]): Promise<Document<unknown>[][]> =>
+    loadDocuments(db, holdings, at ?? 'now', bodies);
+  const documents = batcher(loadCurrent);
+  const documentsIn = once((owner: string) => once((kind: string) => documents({ owner, kind })));
+  const namedDocuments = loader(loadCurrent, holdingKey);
+  const versions = loader(
+    (db, holdings: Holding[]) => loadHoldings(db, holdings, 'ever', bodies),
+    holdingKey,
+  );
   const [gaps, lastEdits] = [loader(loadGaps, holdingKey), loader(loadLastEdits, holdingKey)];
   const writes = loader<WriteWindow, Awaited<ReturnType<Estate['policyWrites']>>>(
     loadPolicyWrites,
@@ -82,14 +93,14 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
     allNodes: () => inTurn(loadNodesInScope, db),
     referrers: loader(loadReferrers, nodeKey),
     async outcome(owner, { name }): Promise<Outcome | undefined> {
-      if (!at) return (await outcomes(owner))[name];
+      if (!at) return (await outcomes(owner)).get(name);
       const state = (await pastOutcomes(owner)).find(({ kind }) => kind === name)?.state;
       return state && state !== 'unobserved' ? ({ state } as Outcome) : undefined;
     },
     documents: <Body>(owner: string, kind: Kind<Body>, resource?: string) =>
-      (resource ? namedDocuments : documents)({ owner, kind: kind.name, resource }) as Promise<
-        Document<Body>[]
-      >,
+      (resource
+        ? namedDocuments({ owner, kind: kind.name, resource })
+        : documentsIn(owner)(kind.name)) as Promise<Document<Body>[]>,
     async history<Body>(owner: string, kind: Kind<Body>) {
       const holding = { owner, kind: kind.name };
       const [held, unread] = await Promise.all([versions(holding), gaps(holding)]);
@@ -102,8 +113,9 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
     lastCoverage: loader(loadLastCoverage),
     declared: loader(loadDeclared, nodeKey),
     async failures(owner) {
-      const failed = Object.entries(await outcomes(owner)).flatMap(([kind, { failure }]) =>
-        failure ? { ...failure, kind } : [],
+      const failed = sortedBy(
+        [...(await outcomes(owner))].flatMap(([kind, { failure }]) => (failure ? { ...failure, kind } : [])),
+        ({ kind }) => kind,
       );
       const ungranted = failed.length ? await ungrantedKinds(owner) : [];
       return failed.map((read) => ({ ...read, ungranted: ungranted.includes(read.kind) }));

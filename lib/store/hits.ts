@@ -1,11 +1,21 @@
 import type { CountSeries } from '@/lib/core/estate';
 import type { Queryable } from '@/lib/platform/db/client';
+import { Prisma } from '@/lib/platform/db/generated/client';
+import { epoch, queryJson } from '@/lib/platform/db/json';
 import { groupBy } from '@/lib/util/sets';
 import { day, startOfDay } from '@/lib/util/time';
 
 const seriesLength = 30;
 
-const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+interface Counted {
+  owner: string;
+  kind: string;
+  rule: string;
+  first: number;
+  last: number;
+  /** By the start of each day. */
+  recent: Record<string, number> | null;
+}
 
 /** The UTC days of a series, ending with today. */
 export function seriesDays(now: number): number[] {
@@ -22,33 +32,30 @@ export async function loadHitSeries(
   now: number,
 ): Promise<(owner: string, rule?: string, kind?: string) => CountSeries> {
   const starts = seriesDays(now);
-  const first = new Date(Math.min(...starts));
-  const rows = await db.$queryRaw<
-    {
-      owner: string;
-      kind: string;
-      rule: string;
-      first: Date;
-      last: Date;
-      recent: Record<string, number> | null;
-    }[]
-  >`
-    SELECT owner, kind, rule, min(day) AS first, max(day) AS last,
-      jsonb_object_agg(extract(epoch FROM day)::bigint * 1000, hits) FILTER (WHERE day >= ${first}) AS recent
-    FROM "HitDay" WHERE owner = ANY(${owners}) GROUP BY owner, rule, kind`;
+  const rows = await queryJson<Counted>(
+    db,
+    // The first and last days come from the index alone, so only recent rows are visited.
+    Prisma.sql`SELECT owner, rule, ${epoch('first')} AS first, ${epoch('last')} AS last, recent.*,
+        (SELECT kind FROM "HitDay" WHERE (owner, rule, day) = (span.owner, span.rule, last)) AS kind
+      FROM (SELECT owner, rule, min(day) AS first, max(day) AS last FROM "HitDay" WHERE owner = ANY(${owners}) GROUP BY owner, rule) span,
+      LATERAL (SELECT json_object_agg(${epoch('day')}, hits) AS recent FROM "HitDay"
+        WHERE (owner, rule) = (span.owner, span.rule) AND day >= ${new Date(Math.min(...starts))}) recent`,
+  );
   const [byOwner, byRule] = [
     groupBy(rows, ({ owner, kind }) => `${owner} ${kind}`),
     groupBy(rows, ({ owner, rule }) => `${owner} ${rule}`),
   ];
+  // As numbers, these would be turned into keys for every series.
+  const keys = starts.map(String);
   return (owner, rule, kind) => {
     const held =
       (rule === undefined ? byOwner.get(`${owner} ${kind}`) : byRule.get(`${owner} ${rule}`)) ?? [];
-    const days = starts.map((start) => sum(held.map(({ recent }) => recent?.[start] ?? 0)));
+    const days = keys.map((key) => held.reduce((hits, { recent }) => hits + (recent?.[key] ?? 0), 0));
     return {
       days,
-      total: sum(days),
-      first: held.length ? Math.min(...held.map((row) => row.first.getTime())) : null,
-      last: held.length ? Math.max(...held.map((row) => row.last.getTime())) : null,
+      total: days.reduce((total, hits) => total + hits),
+      first: held.length ? Math.min(...held.map((row) => row.first)) : null,
+      last: held.length ? Math.max(...held.map((row) => row.last)) : null,
     };
   };
 }

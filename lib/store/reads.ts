@@ -12,15 +12,17 @@ export function readingLifetime({ pollInterval }: Pick<Settings, 'pollInterval'>
   return Math.max(day, 3 * (pollInterval ?? 0));
 }
 
-const times = ['readAt', 'lastOkAt', 'confirmedUntil', 'changedAt', 'directAt', 'cursor', 'coveredFrom'].map(
-  (column) => Prisma.sql`${epoch(`"${column}"`)} AS ${Prisma.raw(`"${column}"`)}`,
-);
+function epochs(...columns: string[]): Prisma.Sql {
+  return Prisma.join(columns.map((name) => Prisma.sql`${epoch(`"${name}"`)} AS ${Prisma.raw(`"${name}"`)}`));
+}
+
+const times = epochs('readAt', 'lastOkAt', 'confirmedUntil', 'changedAt', 'directAt', 'cursor', 'coveredFrom');
 
 /** A log that is `pending` has a cursor, and no outcome yet. */
 function loadReadsWhere(db: Queryable, condition: Prisma.Sql): Promise<StoredRead[]> {
   return queryJson(
     db,
-    Prisma.sql`SELECT owner, kind, state, failure, "readSequence", "changeSequence", digest, fingerprint, basis, additions, ${Prisma.join(times)}
+    Prisma.sql`SELECT owner, kind, state, failure, "readSequence", "changeSequence", digest, fingerprint, basis, additions, ${times}
       FROM "Read" WHERE state <> 'pending' AND ${condition} ORDER BY owner, kind`,
   );
 }
@@ -41,17 +43,21 @@ export async function loadReadsByOwner(
   return (owner) => reads.get(owner) ?? [];
 }
 
-/** For each owner, just what checks ask of its reads. */
-export async function loadOutcomes(db: Queryable, owners: string[]): Promise<Record<string, Outcome>[]> {
-  const rows = await queryJson<{ outcomes: Record<string, Outcome> | null }>(
+/** For each owner, just what checks ask of its reads. Most of its kinds were read together, and share one answer. */
+export async function loadOutcomes(db: Queryable, owners: string[]): Promise<Map<string, Outcome>[]> {
+  const rows = await queryJson<{ groups: (Outcome & { kinds: string[] })[] | null }>(
     db,
-    Prisma.sql`SELECT (
-      SELECT json_object_agg(kind, json_build_object('state', state, 'failure', failure, 'basis', basis, 'additions', additions, 'readAt', ${epoch('"readAt"')},
-        'confirmedUntil', ${epoch('"confirmedUntil"')}, 'cursor', ${epoch('cursor')}, 'coveredFrom', ${epoch('"coveredFrom"')}) ORDER BY kind)
-      FROM "Read" WHERE owner = given.name AND state <> 'pending'
-    ) AS outcomes FROM unnest(${owners}::text[]) AS given(name)`,
+    Prisma.sql`SELECT (SELECT json_agg(alike) FROM (
+      SELECT array_agg(kind) AS kinds, state, failure, basis, additions, ${epochs('readAt', 'confirmedUntil', 'cursor', 'coveredFrom')}
+      FROM "Read" r WHERE owner = given.name AND state <> 'pending'
+      GROUP BY state, failure, basis, additions, r."readAt", r."confirmedUntil", r.cursor, r."coveredFrom"
+    ) alike) AS groups FROM unnest(${owners}::text[]) AS given(name)`,
   );
-  return rows.map(({ outcomes }) => outcomes ?? {});
+  return rows.map(({ groups }) => {
+    const outcomes = new Map<string, Outcome>();
+    for (const { kinds, ...outcome } of groups ?? []) for (const kind of kinds) outcomes.set(kind, outcome);
+    return outcomes;
+  });
 }
 
 /** The direct reads of the hierarchy that Asset Inventory may not have caught up with. */

@@ -1,9 +1,11 @@
+import type { Document as HeldDocument } from '@/lib/core/estate';
 import type { Kind } from '@/lib/core/kind';
 import { upgrade } from '@/lib/core/model';
 import { kindNamed } from '@/lib/core/registry';
 import type { Queryable } from '@/lib/platform/db/client';
 import { type Document, Prisma, type Version } from '@/lib/platform/db/generated/client';
 import { epoch, queryJson, recordset } from '@/lib/platform/db/json';
+import { groupBy } from '@/lib/util/sets';
 
 export interface StoredVersion<Body = unknown> extends Version {
   /** In today's canonical form, whichever form it was stored in. */
@@ -44,43 +46,87 @@ export interface HeldVersion {
   to: number | null;
 }
 
-interface Held {
-  /** `index` is the holding's. */
-  rows: (Omit<HeldVersion, 'body'> & { index: number; format: number })[];
-  /** By hash. */
-  bodies: Record<string, unknown>;
-}
+/** Stored documents by hash. Many projects hold the same one, which is then loaded once and shared. */
+export type Bodies = Map<string, unknown>;
 
-function inForce(when: Date | 'now' | 'ever'): Prisma.Sql {
+type When = Date | 'now' | 'ever';
+type Held<Row> = Row & { resource: string; hash: string; body: unknown };
+
+function inForce(when: When): Prisma.Sql {
   if (when === 'now') return Prisma.sql`"validTo" IS NULL`;
   if (when === 'ever') return Prisma.sql`true`;
   return Prisma.sql`"validFrom" <= ${when} AND ("validTo" IS NULL OR "validTo" > ${when})`;
 }
 
-/** The versions of each holding, by resource and then newest first, in today's canonical form. */
-export async function loadHoldings(
+async function loadBodies(db: Queryable, hashes: string[], bodies: Bodies): Promise<void> {
+  const lacking = [...new Set(hashes.filter((hash) => !bodies.has(hash)))];
+  if (!lacking.length) return;
+  const rows = await queryJson<{ hash: string; body: unknown }>(
+    db,
+    Prisma.sql`SELECT hash, (SELECT body FROM "Document" WHERE hash = given.hash) FROM unnest(${lacking}::text[]) AS given(hash)`,
+  );
+  for (const { hash, body } of rows) bodies.set(hash, body);
+}
+
+async function loadHeld<Row>(
   db: Queryable,
   holdings: readonly Holding[],
-  when: Date | 'now' | 'ever',
-): Promise<HeldVersion[][]> {
-  const wanted = holdings.map(({ owner, kind, resource }, index) => ({ owner, kind, only: resource, index }));
+  when: When,
+  bodies: Bodies,
+  moreColumns: Prisma.Sql,
+): Promise<Held<Row>[][]> {
+  const held = holdings.map((holding) => ({ ...holding, versions: [] as Held<Row>[] }));
+  // One descent of the index serves all the kinds of a node.
+  const places = [...groupBy(held, ({ owner, resource }) => (resource ? `${owner} ${resource}` : owner)).values()];
+  const wanted = places.map((own, place) => ({
+    place,
+    owner: own[0].owner,
+    only: own[0].resource,
+    kinds: own.map(({ kind }) => kind),
+  }));
   const named = holdings[0]?.resource ? Prisma.sql`AND resource = given.only` : Prisma.empty;
   // OFFSET 0 keeps to the index, whatever the planner believes of tables that a first poll is filling.
-  // Many projects hold the same document, so each is sent once.
-  const [{ rows, bodies }] = (await queryJson<Held>(
+  const rows = await queryJson<Held<Row> & { place: number; kind: string; format: number }>(
     db,
-    Prisma.sql`WITH held AS MATERIALIZED (
-      SELECT index, v.* FROM ${recordset(wanted, 'owner text, kind text, "only" text, index int')}, LATERAL (
-        SELECT id, resource, hash, refs, format, ${epoch('"validFrom"')} AS "from", ${epoch('"validTo"')} AS "to"
-        FROM "Version" v WHERE owner = given.owner AND kind = given.kind ${named} AND ${inForce(when)} ORDER BY resource, id DESC OFFSET 0
-      ) v)
-    SELECT (SELECT coalesce(json_agg(held), '[]') FROM held) AS rows,
-      (SELECT json_object_agg(hash, (SELECT body FROM "Document" WHERE hash = h.hash)) FROM (SELECT DISTINCT hash FROM held) h) AS bodies`,
-  )) as [Held];
-  const held = holdings.map(({ kind }) => ({ model: kindNamed(kind).model, versions: [] as HeldVersion[] }));
+    Prisma.sql`SELECT place, v.* FROM ${recordset(wanted, 'place int, owner text, "only" text, kinds text[]')}, LATERAL (
+      SELECT kind, resource, hash, format ${moreColumns} FROM "Version"
+      WHERE owner = given.owner AND kind = ANY(kinds) ${named} AND ${inForce(when)} ORDER BY resource, id DESC OFFSET 0
+    ) v`,
+  );
+  await loadBodies(
+    db,
+    rows.map(({ hash }) => hash),
+    bodies,
+  );
   for (const row of rows) {
-    const holding = held[row.index];
-    holding?.versions.push({ body: upgrade(holding.model, bodies[row.hash], row.format), ...row });
+    const body = bodies.get(row.hash);
+    // Retention may have removed an old version between the two statements.
+    if (body === null) continue;
+    row.body = upgrade(kindNamed(row.kind).model, body, row.format);
+    for (const { kind, versions } of places[row.place] ?? []) if (kind === row.kind) versions.push(row);
   }
   return held.map(({ versions }) => versions);
+}
+
+const periodColumns = Prisma.sql`, id, refs, ${epoch('"validFrom"')} AS "from", ${epoch('"validTo"')} AS "to"`;
+
+/** The versions of each holding, by resource and then newest first, in today's canonical form. */
+export function loadHoldings(
+  db: Queryable,
+  holdings: readonly Holding[],
+  when: When,
+  bodies: Bodies = new Map(),
+): Promise<HeldVersion[][]> {
+  return loadHeld(db, holdings, when, bodies, periodColumns);
+}
+
+/** The same, with no more than their names and bodies. */
+export async function loadDocuments(
+  db: Queryable,
+  holdings: readonly Holding[],
+  when: When,
+  bodies: Bodies,
+): Promise<HeldDocument<unknown>[][]> {
+  const held = await loadHeld(db, holdings, when, bodies, Prisma.empty);
+  return held.map((each) => each.map(({ resource, body }) => ({ resource, body })));
 }

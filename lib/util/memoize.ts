@@ -21,6 +21,11 @@ export function memoize<Result>(
   return (key) => results(key, compute);
 }
 
+/** For a pure function of an object that is never altered. Its result is kept as long as the object is. */
+export function perObject<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  return once(compute, new WeakMap());
+}
+
 /** Remembers every result, for as long as the function is held. */
 export function once<Key, Result>(
   compute: (key: Key) => Result,

@@ -1,5 +1,5 @@
 import { stringify } from 'safe-stable-stringify';
 
 export function same(a: unknown, b: unknown): boolean {
-  return stringify(a) === stringify(b);
+  return a === b || stringify(a) === stringify(b);
 }

@@ -1,3 +1,4 @@
+import { memoize } from '@/lib/util/memoize';
 import { sortedSet } from '@/lib/util/sets';
 import { covers, type Span, type SpanSet, union } from './spans';
 
@@ -11,14 +12,14 @@ const portCount = 65536n;
 export const allTraffic: Span = [0n, 256n * portCount - 1n];
 
 /** `all`, `udp`, `58`, `tcp/22` or `tcp/80-90`; undefined for anything else. */
-export function parseTraffic(text: string): Span | undefined {
+export const parseTraffic = memoize((text): Span | undefined => {
   const [, protocol = '', from, to] = /^(\w+)(?:\/(\d{1,5})(?:-(\d{1,5}))?)?$/.exec(text.toLowerCase()) ?? [];
   if (protocol === 'all' && !from) return allTraffic;
   const number = /^\d{1,3}$/.test(protocol) ? BigInt(protocol) : protocolNumbers.get(protocol);
   const [first, last] = from ? [BigInt(from), BigInt(to ?? from)] : [0n, portCount - 1n];
   if (number === undefined || number > 255n || first > last || last >= portCount) return undefined;
   return [number * portCount + first, number * portCount + last];
-}
+});
 
 /** Leaves out what does not parse. */
 export function trafficSet(entries: readonly string[]): SpanSet {

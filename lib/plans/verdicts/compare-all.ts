@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Estate } from '@/lib/core/estate';
 import type { Topic } from '@/lib/core/facts';
 import { documentKinds } from '@/lib/core/registry';
@@ -7,7 +8,7 @@ import { chunksOf, groupBy } from '@/lib/util/sets';
 import { compare, type Comparison, type Views } from './compare';
 import type { Reached } from './reach';
 
-const [nodesLoadedAtOnce, nodesJudgedAtOnce] = [500, 50];
+const [nodesLoadedAtOnce, nodesJudgedAtOnce] = [500, 25];
 
 /** Asks for what the facts declare of these nodes and their ancestors, so that the estate has it when they come to it. */
 function load(estate: Estate, reached: Reached[]): Promise<unknown> {
@@ -32,16 +33,24 @@ function load(estate: Estate, reached: Reached[]): Promise<unknown> {
 
 /** Postgres loads the next nodes while these are judged. They are judged a few at a time, so that the work dies young. */
 export async function compareAll(live: Estate, views: Views, reached: Reached[]): Promise<Comparison> {
-  const comparison: Comparison = { opens: [], closes: [], doubts: [] };
   const batches = chunksOf([...groupBy(reached, ({ node }) => node.name).values()], nodesLoadedAtOnce);
-  async function compareBatch(batch: Reached[][]): Promise<void> {
-    for (const few of chunksOf(batch, nodesJudgedAtOnce)) {
+  // While some wait for Postgres, others are judged.
+  const limit = pLimit(2);
+  const compareBatch = (batch: Reached[][]): Promise<Comparison[][]> =>
+    limit.map(chunksOf(batch, nodesJudgedAtOnce), async (few) => {
       await setImmediate();
-      await Promise.all(few.flat().map((each) => compare(views, each, comparison)));
-    }
-  }
+      return Promise.all(few.flat().map((each) => compare(views, each)));
+    });
+
+  const parts: Comparison[] = [];
   await load(live, batches[0]?.flat() ?? []);
-  for (const [index, batch] of batches.entries())
-    await Promise.all([load(live, batches[index + 1]?.flat() ?? []), compareBatch(batch)]);
-  return comparison;
+  for (const [index, batch] of batches.entries()) {
+    const [, compared] = await Promise.all([load(live, batches[index + 1]?.flat() ?? []), compareBatch(batch)]);
+    parts.push(...compared.flat());
+  }
+  return {
+    opens: parts.flatMap(({ opens }) => opens),
+    closes: parts.flatMap(({ closes }) => closes),
+    doubts: parts.flatMap(({ doubts }) => doubts),
+  };
 }

@@ -62,12 +62,9 @@ export async function judgementsIn(
   return node && isPolled(node) ? (await judge(estate, facts, { node, rules, now })).judgements : [];
 }
 
-/** Runs the checks before and after the plan, and adds what differs. */
-export async function compare(
-  views: Views,
-  reached: Reached,
-  { opens, closes, doubts }: Comparison,
-): Promise<void> {
+/** Runs the checks before and after the plan, and gives what differs. */
+export async function compare(views: Views, reached: Reached): Promise<Comparison> {
+  const { opens, closes, doubts }: Comparison = { opens: [], closes: [], doubts: [] };
   const [before = [], after = []] = await Promise.all(
     [views.before, views.after].map((estate) => judgementsIn(estate, views, reached.node, reached.facts)),
   );
@@ -90,4 +87,5 @@ export async function compare(
     for (const key of [is?.unknown ?? []].flat())
       doubts.push({ reached, check, key, isNew: !isUnknown(was, key), reasons: is?.reasons?.[key] });
   }
+  return { opens, closes, doubts };
 }

@@ -8,6 +8,7 @@ import { type News, staleMarks } from '@/lib/core/stale';
 import type { Live } from '@/lib/plans/draft/live';
 import type { Edits } from '@/lib/plans/draft/planned-estate';
 import { holdingKey } from '@/lib/plans/draft/patch';
+import { perObject } from '@/lib/util/memoize';
 import { groupBy } from '@/lib/util/sets';
 
 /** Some facts about one node, and the differences that could alter them. */
@@ -28,9 +29,14 @@ function reviewedFacts(rules: Rules): Facts<unknown>[] {
   );
 }
 
-function isHeeded({ heeds }: Facts<unknown>, { kind, before, after }: Difference): boolean {
-  const matters = heeds?.[kind.name];
-  return !matters || !before || !after || (kind.model.subjects?.(before, after).some(matters) ?? true);
+/** Undefined where a document comes or goes, or its model names no subjects. */
+const subjectsOf = perObject(({ kind, before, after }: Difference) =>
+  before && after ? kind.model.subjects?.(before, after) : undefined,
+);
+
+function isHeeded({ heeds }: Facts<unknown>, difference: Difference): boolean {
+  const matters = heeds?.[difference.kind.name];
+  return !matters || (subjectsOf(difference)?.some(matters) ?? true);
 }
 
 function newsOf(differences: [Difference, ...Difference[]]): News {

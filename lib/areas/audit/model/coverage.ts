@@ -1,4 +1,5 @@
 import type { Level } from '@/lib/areas/iam/model/level';
+import { perObject } from '@/lib/util/memoize';
 import { groupBy, sortedBy, sortedSet } from '@/lib/util/sets';
 import { alwaysLogged, auditNameOf, bundledAuditableServices } from './audit-names';
 import { entryFor, exemptedIn } from '@/lib/core/iam/audit-config';
@@ -68,9 +69,29 @@ interface CoverageInputs {
   auditableServices?: string[];
 }
 
+type Service = Omit<ServiceCoverage, 'logTypes'>;
+
+const noApis: string[] = [];
+
+/** By the lists themselves, which an estate shares among projects and gives to several checks. */
+const servicesAmong = perObject((auditableServices: readonly string[]) => {
+  const auditable = new Set(auditableServices);
+  return perObject((apis: string[]) => {
+    const apisByService = groupBy(apis, (api) => auditNameOf(api, auditable));
+    const services = [...apisByService].flatMap(([service, enabledApis]): Service[] =>
+      service ? [{ service, enabledApis, alwaysOn: service === alwaysLogged }] : [],
+    );
+    return {
+      services: sortedBy(services, ({ service }) => service),
+      notAuditable: apisByService.get(undefined) ?? [],
+    };
+  });
+});
+
 export function computeCoverage({ lineage, enabledApis, auditableServices }: CoverageInputs): Coverage {
-  const auditable = new Set(auditableServices ?? bundledAuditableServices);
-  const apisByService = groupBy(enabledApis ?? [], (api) => auditNameOf(api, auditable));
+  const { services, notAuditable } = servicesAmong(auditableServices ?? bundledAuditableServices)(
+    enabledApis ?? noApis,
+  );
   const cellsOf = (service: string): Record<LogType, Cell> =>
     perLogType((type) => cellOf(lineage, service, type));
   const common = cellsOf(allServices);
@@ -79,21 +100,14 @@ export function computeCoverage({ lineage, enabledApis, auditableServices }: Cov
     alwaysLogged,
     ...lineage.flatMap(({ policy }) => policy?.auditConfigs ?? []).map(({ service }) => service),
   ]);
-  const services = [...apisByService].flatMap(([service, apis]) =>
-    service
-      ? [
-          {
-            service,
-            enabledApis: apis,
-            alwaysOn: service === alwaysLogged,
-            logTypes: named.has(service) ? cellsOf(service) : common,
-          },
-        ]
-      : [],
-  );
   return {
-    services: sortedBy(services, ({ service }) => service),
-    notAuditable: apisByService.get(undefined) ?? [],
+    services: services.map(({ service, enabledApis, alwaysOn }) => ({
+      service,
+      enabledApis,
+      alwaysOn,
+      logTypes: named.has(service) ? cellsOf(service) : common,
+    })),
+    notAuditable,
     allServices: common,
     auditableSource: auditableServices ? 'google' : 'bundled',
   };

@@ -1,5 +1,6 @@
 import type { LogType } from '@/lib/core/log-types';
 import { aboutService, type AuditRule, logTypesOf, type Rules, selectorWords } from '@/lib/core/rules';
+import { perObject } from '@/lib/util/memoize';
 import { listOf } from '@/lib/util/words';
 import type { ServiceCoverage } from './coverage';
 
@@ -10,9 +11,14 @@ export function namesOf(service?: Service): string[] {
   return service ? [service.service, ...service.enabledApis] : [];
 }
 
+/** Undefined where the rules tell services apart. */
+const requiredOfAll = perObject((audit: AuditRule[]) =>
+  audit.some(({ services }) => services) ? undefined : logTypesOf(audit),
+);
+
 /** Of one service, or of any that is yet to be enabled. */
 export function requiredOf({ audit }: Rules, service?: Service): LogType[] {
-  return logTypesOf(aboutService(audit, namesOf(service)));
+  return requiredOfAll(audit) ?? logTypesOf(aboutService(audit, namesOf(service)));
 }
 
 /** The rules that ask for these logs. Left out where all that they say is that every project needs them. */

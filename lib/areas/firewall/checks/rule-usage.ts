@@ -10,15 +10,14 @@ import type { Estate } from '@/lib/core/estate';
 import { type Placement, publicName } from '@/lib/core/node';
 import { auditLogKind } from '@/lib/core/walk-kinds';
 import { contentHash } from '@/lib/util/hash';
+import { perObject } from '@/lib/util/memoize';
 import { countingIn } from './insights';
 import { stretchesOf } from './stretches';
 
 /** An edit that alters this starts a rule's count anew. */
-function measuredAs(rule: FirewallRule): string | undefined {
-  return whyUnmeasured(rule)
-    ? undefined
-    : contentHash({ ...rule, description: '', logging: '', unmodelled: undefined });
-}
+const measuredAs = perObject((rule: FirewallRule): string | undefined =>
+  whyUnmeasured(rule) ? undefined : contentHash({ ...rule, description: '', logging: '', unmodelled: undefined }),
+);
 
 async function workloadEditsIn(estate: Estate, members: Placement[]): Promise<Map<string, number>> {
   const edits = await Promise.all(

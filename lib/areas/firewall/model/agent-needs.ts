@@ -2,6 +2,7 @@ import type { Need } from '@/lib/areas/iam/model/access';
 import { agentOf } from '@/lib/areas/iam/model/members';
 import { projectOf } from '@/lib/core/names';
 import { holdsSymbol } from '@/lib/core/symbols';
+import { groupBy } from '@/lib/util/sets';
 import type { Cluster } from './cluster';
 import type { Instance } from './instance';
 import type { Located } from './network-facts';
@@ -89,8 +90,13 @@ export function agentNeedsIn(
   clusters: Located<Cluster>[],
   instances: Located<Instance>[],
 ): AgentNeed[] {
+  // A group's VMs all need the same.
+  const alike = groupBy(
+    instances.filter(({ body }) => body.managed),
+    (vm) => `${vm.project} ${vm.body.interfaces.map(({ subnetwork }) => subnetwork).join()}`,
+  );
   return [
     ...clusters.flatMap(ofCluster),
-    ...instances.filter(({ body }) => body.managed).flatMap(ofGroupMember),
+    ...[...alike.values()].flatMap(([vm]) => ofGroupMember(vm)),
   ].filter(({ agent, on }) => projectOf(on) === project && !holdsSymbol(agent));
 }

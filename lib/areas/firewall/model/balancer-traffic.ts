@@ -2,6 +2,7 @@ import type { Backend } from '@/lib/areas/armor/model/backend';
 import { addressSet, allIpv4 } from '@/lib/core/net/addresses';
 import { type SpanSet, subtract, union } from '@/lib/core/net/spans';
 import { trafficSet } from '@/lib/core/net/traffic';
+import { perObject } from '@/lib/util/memoize';
 import type { BackendGroup, GroupMembers } from './backend-group';
 import { decide, type Outcome, outcomeOf } from './evaluate';
 import type { Server, Servers } from './group-servers';
@@ -74,6 +75,12 @@ function withoutStrangers(step: Step): Step {
   return isClear ? { ...step, doubt: undefined } : step;
 }
 
+const stepsForBalancers = perObject((steps: Step[]) => steps.map(withoutStrangers));
+
+const peersIn = perObject((ranges: string[]) =>
+  ranges.length ? addressSet(ranges) : subtract([allIpv4], googleAddresses),
+);
+
 interface Passage {
   outcome: Outcome;
   rule: RuleRef | null;
@@ -84,10 +91,10 @@ interface Passage {
  * address, the server's or the port is not known, each that it could be must be denied.
  */
 function passageOf(network: Network, server: Server, { ranges }: Inflow, traffic: SpanSet): Passage {
-  const peers = ranges.length ? addressSet(ranges) : subtract([allIpv4], googleAddresses);
+  const peers = peersIn(ranges);
   const box = [peers, server.addresses, traffic] as const;
   const flow = { direction: 'INGRESS' as const, target: server.identities, peer: [], box };
-  const pieces = [...decide(network.stepsIn(server.region).map(withoutStrangers), flow)];
+  const pieces = [...decide(stepsForBalancers(network.stepsIn(server.region)), flow)];
   if (pieces.every((piece) => outcomeOf(piece, 'INGRESS') === 'allow'))
     return { outcome: 'allow', rule: null };
   const denied = pieces.filter((piece) => outcomeOf(piece, 'INGRESS') === 'deny');

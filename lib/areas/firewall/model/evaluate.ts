@@ -46,11 +46,13 @@ function split([peers, local, traffic]: Box, cut: Box): { inside: Box; outside: 
   return { inside, outside: outside.filter((box) => box.every((set) => set.length > 0)) };
 }
 
+const families = [[allIpv4], [allIpv6]];
+
 /** A connection is IPv4 at both ends, or IPv6 at both. */
 function byFamily([peers, local, traffic]: Box): Box[] {
-  return [allIpv4, allIpv6]
-    .map((family): Box => [intersect(peers, [family]), intersect(local, [family]), traffic])
-    .filter((box) => box.every((set) => set.length > 0));
+  return families
+    .filter((family) => traffic.length && overlaps(peers, family) && overlaps(local, family))
+    .map((family): Box => [intersect(peers, family), intersect(local, family), traffic]);
 }
 
 /** Splits a flow by the rule that decides each part. Lazy, so that a caller can stop at the first part that settles its question. */

@@ -2,6 +2,7 @@ import { addressSet, allAddresses, parseRange, publicPart } from '@/lib/core/net
 import { type SpanSet, union } from '@/lib/core/net/spans';
 import { allTraffic, parseTraffic, trafficSet } from '@/lib/core/net/traffic';
 import { isSymbol } from '@/lib/core/symbols';
+import { perObject } from '@/lib/util/memoize';
 import { listOf } from '@/lib/util/words';
 import type { FirewallPolicy } from './policy';
 import type { PolicyRule } from './policy-rule';
@@ -110,7 +111,7 @@ function matchOf(
 }
 
 /** A disabled rule still gets a step from this, though no evaluation includes it. */
-export function vpcStep(rule: FirewallRule): Step {
+export const vpcStep = perObject((rule: FirewallRule): Step => {
   const { name, priority, action, direction } = rule;
   const peerIdentities = [...rule.sourceTags, ...rule.sourceServiceAccounts];
   return {
@@ -121,7 +122,7 @@ export function vpcStep(rule: FirewallRule): Step {
     peerIdentities,
     ...matchOf(rule, unknownFieldsOf(rule)),
   };
-}
+});
 
 export function inVpcOrder(a: Omit<RuleRef, 'policy'>, b: Omit<RuleRef, 'policy'>): number {
   return a.priority - b.priority || Number(b.action === 'deny') - Number(a.action === 'deny');

@@ -78,15 +78,17 @@ const allOf = (parts: Doubtful[]): Doubtful =>
 function answerFor(member: string, access: Access, allows: (role: string) => boolean | undefined): Answer {
   const ways = access.policies.flatMap(({ on, bindings }): Doubtful[] => {
     if (!bindings) return [`the policy of ${placeWords(on)} was not read`];
-    return bindings.map(({ role, members, condition }) =>
-      allOf([
-        anyOf(members.map((listed) => includes(listed, member, role, access))),
+    return bindings.map(({ role, members, condition }) => {
+      const isHolder = anyOf(members.map((listed) => includes(listed, member, role, access)));
+      if (!isHolder) return false;
+      return allOf([
+        isHolder,
         allows(role) ?? `the definition of ${role} was not read`,
         !condition ||
           (conditionHolds(condition.expression, access.names ?? []) ??
             `${role} is granted under a condition`),
-      ]),
-    );
+      ]);
+    });
   });
   if (ways.includes(true)) return { answer: 'yes', reasons: [] };
   const reasons = sortedSet(ways.filter((way) => typeof way === 'string'));

@@ -49,15 +49,15 @@ async function blame(estate: Estate, paths: Path[], entries: Entries): Promise<F
 }
 
 /** Gives each dropped log the fault to mend, so that its fix undoes the edit that lost it. */
-export function withFaults<Each extends Route & { entries: Entries }>(
+export async function withFaults<Each extends Route & { entries: Entries }>(
   estate: Estate,
   routes: Each[],
 ): Promise<(Each & { fault?: Fault })[]> {
+  const isDropped = ({ fate }: Route): boolean => fate.state === 'dropped';
+  if (!routes.some(isDropped)) return routes;
   return Promise.all(
     routes.map(async (route) =>
-      route.fate.state === 'dropped'
-        ? { ...route, fault: await blame(estate, route.paths, route.entries) }
-        : route,
+      isDropped(route) ? { ...route, fault: await blame(estate, route.paths, route.entries) } : route,
     ),
   );
 }

@@ -9,7 +9,7 @@ import type { Place, Routing } from '@/lib/areas/logs/model/router';
 import { type Route, serviceRouter } from '@/lib/areas/logs/model/service-routes';
 import type { Estate } from '@/lib/core/estate';
 import type { Facts } from '@/lib/core/facts';
-import { allServices } from '@/lib/core/log-types';
+import { allServices, type CellState, logTypes } from '@/lib/core/log-types';
 import type { Placement } from '@/lib/core/node';
 import { aboutService, type Rules } from '@/lib/core/rules';
 import { sharedAnswer } from '@/lib/core/shared-answers';
@@ -48,12 +48,12 @@ const ownNamed = ['iamcredentials', 'firestore', 'bigtableadmin'].map((api) => `
 
 function namesInEntries({ service, enabledApis }: ServiceCoverage): string[] {
   if (service === 'container.googleapis.com') return [service, kubernetes];
-  return [...new Set([service, ...enabledApis.filter((api) => ownNamed.includes(api))])];
+  return [service, ...enabledApis.filter((api) => api !== service && ownNamed.includes(api))];
 }
 
-function isSwitchedOn({ logTypes }: ServiceCoverage): boolean | null {
-  const states = Object.values(logTypes).map(({ state }) => state);
-  return states.includes('covered') || (states.includes('unknown') ? null : false);
+function isSwitchedOn({ logTypes: cells }: ServiceCoverage): boolean | null {
+  const isAny = (state: CellState): boolean => logTypes.some((type) => cells[type].state === state);
+  return isAny('covered') || (isAny('unknown') ? null : false);
 }
 
 async function routingOf(estate: Estate, node: Placement, lineage: Level[]): Promise<Routing> {
@@ -94,17 +94,21 @@ export const routeFacts: Facts<RouteFacts> = {
     const { name, coverage, lineage, rules } = audit;
     const routing = await routingOf(estate, subject.node, lineage);
     const routeOf = serviceRouter(routing);
-    const logged = { logId: dataAccessLog, source: [name, subject.node.name] };
-    const usual = routeOf({ ...logged, services: [allServices] });
+    const source = [name, subject.node.name];
+    const entriesOf = (services: string[]): Entries => ({ logId: dataAccessLog, source, services });
+    const usual = routeOf(entriesOf([allServices]));
     const services = coverage.services.map((entry): ServiceRoute => {
-      const entries = { ...logged, services: namesInEntries(entry) };
+      const entries = entriesOf(namesInEntries(entry));
+      const { fate, paths, mostlyLost } = routeOf(entries);
       return {
         service: entry.service,
         entries,
         switchedOn: isSwitchedOn(entry),
         required: requiredOf(rules, entry).some((type) => entry.logTypes[type].state !== 'missing'),
         retentionRule: aboutService(rules.retention, namesOf(entry)).sort((a, b) => b.days - a.days)[0],
-        ...routeOf(entries),
+        fate,
+        paths,
+        mostlyLost,
       };
     });
     return {

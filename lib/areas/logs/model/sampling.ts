@@ -1,4 +1,4 @@
-import { once } from '@/lib/util/memoize';
+import { perObject } from '@/lib/util/memoize';
 import { allOf, type Condition, not, oneOf, type Open } from './condition';
 import { findEntry } from './find-entry';
 
@@ -26,11 +26,11 @@ function placesWithout(condition: Condition, surely: boolean): number[] | undefi
 
 const isMost = (some: number[]): boolean => some.length > places.length / 2;
 
-const middleMissed = once((open: Open): number | 'unknown' | undefined => {
+const middleMissed = perObject((open: Open): number | 'unknown' | undefined => {
   const missed = placesWithout(open, false);
   if (missed && isMost(missed)) return missed[Math.floor(missed.length / 2)];
   return isMost(placesWithout(open, true) ?? places) ? 'unknown' : undefined;
-}, new WeakMap());
+});
 
 /** Where a condition misses the entries at most places, whatever else they hold, one of those places. */
 export function missedPlace(condition: Condition): number | 'unknown' | undefined {

@@ -1,4 +1,4 @@
-import { bounded, memoize, once } from '@/lib/util/memoize';
+import { bounded, memoize, perObject } from '@/lib/util/memoize';
 import { allOf, type Condition, idOf, not } from './condition';
 import type { Entries } from './entries';
 import { matching } from './filter-match';
@@ -16,11 +16,6 @@ export interface Selection {
   exclusions: string[];
 }
 
-const sortOf = once(
-  ({ logId, services, successfulAt }: Entries) => `${logId} ${services?.join()} ${successfulAt}`,
-  new WeakMap(),
-);
-
 /** For what turns only on these filters. Projects that they do not tell apart share one result. */
 function sharedByProjects<Result>(
   filters: string[],
@@ -33,15 +28,16 @@ function sharedByProjects<Result>(
   const byAnswers = bounded<Map<string, Result>>(1000);
   let last: { entries: Entries; results: Map<string, Result> } | undefined;
   return (entries) => {
+    const { source, logId, services, successfulAt } = entries;
     // A project's services are asked for one after another.
-    if (!last || last.entries.source !== entries.source || last.entries.logId !== entries.logId) {
-      const answers = entries.source
-        ? matchers.map((matcher) => Number(matcher(entries) === true)).join('')
-        : 'any';
-      last = { entries, results: byAnswers(answers, () => new Map()) };
+    if (!last || last.entries.source !== source || last.entries.logId !== logId) {
+      const answers = source ? matchers.map((matcher) => Number(matcher(entries) === true)).join('') : 'any';
+      last = { entries, results: byAnswers(`${logId} ${answers}`, () => new Map()) };
     }
     const { results } = last;
-    const sort = sortOf(entries);
+    // Nearly all go by one name, which as a key is far cheaper than a text made for the purpose.
+    const [first, second] = services ?? [];
+    const sort = first && !second && successfulAt === undefined ? first : `${services?.join()} ${successfulAt}`;
     if (!results.has(sort)) results.set(sort, compute(entries));
     return results.get(sort) as Result;
   };
@@ -67,13 +63,13 @@ function select(filter: string, exclusions: Sink['exclusions'], entries: Entries
 // By content too, since each piece of work loads its sinks anew, and most projects have the same _Default.
 const selectors = bounded<(entries: Entries) => Selection>(1000);
 
-const selectorOf = once(({ filter, exclusions }: Sink) => {
+export const selectorOf = perObject(({ filter, exclusions }: Sink) => {
   const enabled = exclusions.filter(({ disabled }) => !disabled);
   return selectors(JSON.stringify([filter, enabled]), () =>
     sharedByProjects([filter, ...enabled.map((each) => each.filter)], (entries) =>
       select(filter, enabled, entries),
     ),
   );
-}, new WeakMap());
+});
 
 export const selectionOf = (sink: Sink, entries: Entries): Selection => selectorOf(sink)(entries);

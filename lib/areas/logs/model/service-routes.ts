@@ -1,10 +1,9 @@
 import type { Fate } from '@/lib/core/log-routes';
-import { bounded } from '@/lib/util/memoize';
 import type { Entries } from './entries';
 import { fateOf, lostPlace } from './fate';
 import { type Fault, faultOf } from './fault';
 import { type Path, route, type Routing } from './router';
-import { selectionOf } from './selection';
+import { type Selection, selectorOf } from './selection';
 
 export interface Route {
   fate: Fate;
@@ -24,10 +23,14 @@ function routeOf(routing: Routing, entries: Entries): Route {
 /** Routes the logs of a project's services. Those that no sink tells apart share a route. */
 export function serviceRouter(routing: Routing): (entries: Entries) => Route {
   const places = new Set([...routing.levels, ...routing.destinations.values()]);
-  const sinks = [...places].flatMap((place) => place.sinks ?? []);
-  const routes = bounded<Route>(Infinity);
+  const selectors = [...places].flatMap((place) => place.sinks ?? []).map(selectorOf);
+  const known: { selections: Selection[]; route: Route }[] = [];
   return (entries) => {
-    const selections = sinks.map((sink) => selectionOf(sink, entries).id);
-    return routes(selections.join(), () => routeOf(routing, entries));
+    const selections = selectors.map((select) => select(entries));
+    const alike = known.find((each) => each.selections.every(({ id }, index) => id === selections[index]?.id));
+    if (alike) return alike.route;
+    const found = routeOf(routing, entries);
+    known.push({ selections, route: found });
+    return found;
   };
 }

@@ -1,4 +1,4 @@
-import { once } from '@/lib/util/memoize';
+import { perObject } from '@/lib/util/memoize';
 import { type Condition, not, type Open } from './condition';
 import { findEntry } from './find-entry';
 import type { shares } from './path-terms';
@@ -6,8 +6,8 @@ import type { shares } from './path-terms';
 /** How many of the entries meet a condition. */
 export type Share = (typeof shares)[number];
 
-const noneMeets = once((open: Open) => findEntry(open, false) === 'none', new WeakMap());
-const someMeet = once((open: Open) => findEntry(open, true) instanceof Map, new WeakMap());
+const noneMeets = perObject((open: Open) => findEntry(open, false) === 'none');
+const someMeet = perObject((open: Open) => findEntry(open, true) instanceof Map);
 
 /** Provably, no entry meets it. */
 export const isNone = (condition: Condition): boolean =>

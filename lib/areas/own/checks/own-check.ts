@@ -3,7 +3,7 @@ import type { Outcome, Test } from '@/lib/areas/own/model/expression';
 import type { Check, CheckFamily, Verdict } from '@/lib/core/check';
 import { additionsSince } from '@/lib/core/model';
 import { type OwnCheck, selectorWords } from '@/lib/core/rules';
-import { once } from '@/lib/util/memoize';
+import { perObject } from '@/lib/util/memoize';
 import { oneLine } from '@/lib/util/words';
 import { type OwnFacts, ownFacts, scopeOf, type Viewed } from './own-facts';
 
@@ -82,7 +82,7 @@ function checkOf(given: OwnCheck): Check<OwnFacts, Evidence> {
   };
 }
 
-const checksIn = once((given: OwnCheck[]) => given.map(checkOf), new WeakMap());
+const checksIn = perObject((given: OwnCheck[]) => given.map(checkOf));
 
 export const ownChecks: CheckFamily = {
   facts: ownFacts,
