@@ -1,3 +1,4 @@
+import { once, perObject } from '@/lib/util/memoize';
 import type { Estate } from './estate';
 import type { Placement } from './node';
 import type { Rules } from './rules';
@@ -54,10 +55,15 @@ export interface Facts<Value> {
   heeds?: Record<string, (subject: string) => boolean>;
 }
 
+const reachesByTopic = perObject(({ reads }: Facts<unknown>) =>
+  once((topic: string) => reaches.filter((reach) => reads[reach]?.some(({ name }) => name === topic))),
+);
+
 export function readsAny(
-  { reads }: Facts<unknown>,
+  facts: Facts<unknown>,
   topics: string[],
   among: readonly Reach[] = reaches,
 ): boolean {
-  return among.some((reach) => reads[reach]?.some(({ name }) => topics.includes(name)));
+  const reachesOf = reachesByTopic(facts);
+  return topics.some((topic) => reachesOf(topic).some((reach) => among.includes(reach)));
 }

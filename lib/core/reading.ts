@@ -82,7 +82,7 @@ export function readingOf(
   failure?: Failure,
 ): Reading {
   return {
-    digest: failure ? undefined : digestOf(documents),
+    digest: failure ? undefined : documents.length ? digestOf(documents) : emptyDigest,
     ...outcomeReading(kind, start, failure),
     documents: () => documents,
   };

@@ -16,7 +16,15 @@ function epochs(...columns: string[]): Prisma.Sql {
   return Prisma.join(columns.map((name) => Prisma.sql`${epoch(`"${name}"`)} AS ${Prisma.raw(`"${name}"`)}`));
 }
 
-const times = epochs('readAt', 'lastOkAt', 'confirmedUntil', 'changedAt', 'directAt', 'cursor', 'coveredFrom');
+const times = epochs(
+  'readAt',
+  'lastOkAt',
+  'confirmedUntil',
+  'changedAt',
+  'directAt',
+  'cursor',
+  'coveredFrom',
+);
 
 /** A log that is `pending` has a cursor, and no outcome yet. */
 function loadReadsWhere(db: Queryable, condition: Prisma.Sql): Promise<StoredRead[]> {

@@ -77,7 +77,9 @@ async function loadHeld<Row>(
 ): Promise<Held<Row>[][]> {
   const held = holdings.map((holding) => ({ ...holding, versions: [] as Held<Row>[] }));
   // One descent of the index serves all the kinds of a node.
-  const places = [...groupBy(held, ({ owner, resource }) => (resource ? `${owner} ${resource}` : owner)).values()];
+  const places = [
+    ...groupBy(held, ({ owner, resource }) => (resource ? `${owner} ${resource}` : owner)).values(),
+  ];
   const wanted = places.map((own, place) => ({
     place,
     owner: own[0].owner,

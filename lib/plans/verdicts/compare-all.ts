@@ -45,7 +45,10 @@ export async function compareAll(live: Estate, views: Views, reached: Reached[])
   const parts: Comparison[] = [];
   await load(live, batches[0]?.flat() ?? []);
   for (const [index, batch] of batches.entries()) {
-    const [, compared] = await Promise.all([load(live, batches[index + 1]?.flat() ?? []), compareBatch(batch)]);
+    const [, compared] = await Promise.all([
+      load(live, batches[index + 1]?.flat() ?? []),
+      compareBatch(batch),
+    ]);
     parts.push(...compared.flat());
   }
   return {

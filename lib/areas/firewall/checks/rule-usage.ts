@@ -16,7 +16,9 @@ import { stretchesOf } from './stretches';
 
 /** An edit that alters this starts a rule's count anew. */
 const measuredAs = perObject((rule: FirewallRule): string | undefined =>
-  whyUnmeasured(rule) ? undefined : contentHash({ ...rule, description: '', logging: '', unmodelled: undefined }),
+  whyUnmeasured(rule)
+    ? undefined
+    : contentHash({ ...rule, description: '', logging: '', unmodelled: undefined }),
 );
 
 async function workloadEditsIn(estate: Estate, members: Placement[]): Promise<Map<string, number>> {

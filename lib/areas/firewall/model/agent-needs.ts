@@ -95,8 +95,7 @@ export function agentNeedsIn(
     instances.filter(({ body }) => body.managed),
     (vm) => `${vm.project} ${vm.body.interfaces.map(({ subnetwork }) => subnetwork).join()}`,
   );
-  return [
-    ...clusters.flatMap(ofCluster),
-    ...[...alike.values()].flatMap(([vm]) => ofGroupMember(vm)),
-  ].filter(({ agent, on }) => projectOf(on) === project && !holdsSymbol(agent));
+  return [...clusters.flatMap(ofCluster), ...[...alike.values()].flatMap(([vm]) => ofGroupMember(vm))].filter(
+    ({ agent, on }) => projectOf(on) === project && !holdsSymbol(agent),
+  );
 }

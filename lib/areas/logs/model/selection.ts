@@ -37,7 +37,8 @@ function sharedByProjects<Result>(
     const { results } = last;
     // Nearly all go by one name, which as a key is far cheaper than a text made for the purpose.
     const [first, second] = services ?? [];
-    const sort = first && !second && successfulAt === undefined ? first : `${services?.join()} ${successfulAt}`;
+    const sort =
+      first && !second && successfulAt === undefined ? first : `${services?.join()} ${successfulAt}`;
     if (!results.has(sort)) results.set(sort, compute(entries));
     return results.get(sort) as Result;
   };

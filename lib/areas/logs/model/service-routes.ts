@@ -27,7 +27,9 @@ export function serviceRouter(routing: Routing): (entries: Entries) => Route {
   const known: { selections: Selection[]; route: Route }[] = [];
   return (entries) => {
     const selections = selectors.map((select) => select(entries));
-    const alike = known.find((each) => each.selections.every(({ id }, index) => id === selections[index]?.id));
+    const alike = known.find((each) =>
+      each.selections.every(({ id }, index) => id === selections[index]?.id),
+    );
     if (alike) return alike.route;
     const found = routeOf(routing, entries);
     known.push({ selections, route: found });
