@@ -51,6 +51,7 @@ function Addresses({ of }: { of: string[] }): ReactNode {
 function Problem({ problem }: { problem: PlannedProblem | Blocker }): ReactNode {
   const { severity, title, checks, addresses, explanation, fix } = problem;
   const isUndecided = 'type' in problem && problem.type === 'undecided';
+  const [main, ...others] = 'points' in problem ? problem.points : [title];
   const hasMore = Boolean(fix?.steps.length || fix?.notes.length);
   const facts = [checks.join(', '), extentWords(problem), 'type' in problem && standingWords(problem)]
     .filter(Boolean)
@@ -58,14 +59,23 @@ function Problem({ problem }: { problem: PlannedProblem | Blocker }): ReactNode 
   return (
     <>
       <p className="flex gap-2 font-medium">
-        {isUndecided ? <Badge tone="unknown">undecided</Badge> : <SeverityBadge severity={severity} />}{' '}
-        {title}
+        {isUndecided ? <Badge tone="unknown">undecided</Badge> : <SeverityBadge severity={severity} />} {main}
       </p>
       <p className="text-soft">
-        From <Addresses of={addresses} />
+        Caused by <Addresses of={addresses} />
         {facts && ` · ${facts}`}
       </p>
       {explanation.length > 0 && <p>{explanation.join(' ')}</p>}
+      {others.length > 0 && (
+        <>
+          <p>Also:</p>
+          <ul className="list-disc pl-5">
+            {others.map((point) => (
+              <li key={point}>{point}</li>
+            ))}
+          </ul>
+        </>
+      )}
       {fix && !hasMore && <p className="font-medium">What to do: {fix.summary}</p>}
       {fix && hasMore && (
         <details>

@@ -58,6 +58,7 @@ const blocker = z.object({
   type: z.enum(['finding', 'change', 'undecided']),
   severity,
   title: z.string(),
+  points: z.array(z.string()).describe('The harm in short statements, the main one first'),
   project: z.string().nullable(),
   resource: z.string(),
   addresses,

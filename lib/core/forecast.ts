@@ -3,9 +3,10 @@ import { type Bindings, digestOf, type Pattern, patternOf } from './patterns';
 import type { Outcome } from './review-life';
 import { isSymbol } from './symbols';
 import { type Traits, traitsOf, traitsOutside } from './traits';
+import type { UndecidedEdit } from './undecided-edits';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 
-// What a recorded plan is expected to do. Its values are digests, so it can be stored.
+// What a recorded plan is expected to do. Its values are digests, so it is no copy of the plan.
 
 /** What one resource of a plan does to one document. It happens whole or not at all. */
 export interface Part {
@@ -47,6 +48,7 @@ export interface Forecast {
   expectations: Expectation[];
   bindings: Bindings;
   findings: ForetoldFinding[];
+  undecided?: UndecidedEdit[];
 }
 
 export interface Edit<Body> {
@@ -102,9 +104,12 @@ export function keyOfExpectation({ kind, resource }: Expectation): string {
   return typeof resource === 'string' ? `${kind} ${resource}` : kind;
 }
 
-export function awaitedKeys({ expectations }: Forecast): string[] {
+export function awaitedKeys({ expectations, undecided = [] }: Forecast): string[] {
   const open = expectations.filter(({ parts }) => parts.some(({ isMet }) => !isMet));
-  return sortedSet(open.map(keyOfExpectation));
+  return sortedSet([
+    ...open.map(keyOfExpectation),
+    ...undecided.flatMap(({ kind, isSeen }) => (isSeen ? [] : kind)),
+  ]);
 }
 
 export function outcomeOf(expectations: Expectation[]): Exclude<Outcome, 'expired'> {

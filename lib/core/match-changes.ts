@@ -2,6 +2,7 @@ import { type Expectation, type Forecast, keyOfExpectation, keysOfChange, outcom
 import { type Delta, deltaOf, type Meeting, meetParts } from './meet-parts';
 import type { Model } from './model';
 import { bind, digestOf, isSettled } from './patterns';
+import { mayHaveMade } from './undecided-edits';
 import { once } from '@/lib/util/memoize';
 import { groupBy } from '@/lib/util/sets';
 
@@ -33,6 +34,8 @@ export interface Matches {
   foretold: Map<string, number>;
   /** The blocked plans whose harm was done, with the change that shows it. */
   overridden: { serial: number; changeId?: string }[];
+  /** The unreviewed changes that an undecided resource of a blocked plan may have made. */
+  suspected: { serial: number; changeId: string }[];
 }
 
 interface Offer extends Meeting {
@@ -140,6 +143,26 @@ function settle(offers: Offer[], seen: Observation, delta: Delta, matches: Match
   }
 }
 
+/** Only a pull request's latest review counts, since a later commit may have settled the doubt. */
+function suspect(
+  reviews: Awaiting[],
+  unreviewed: Observation[],
+  deltaIn: (seen: Observation) => Delta,
+): Matches['suspected'] {
+  const latest = new Map(reviews.toSorted((a, b) => a.serial - b.serial).map((each) => [each.link, each]));
+  const suspected: Matches['suspected'] = [];
+  for (const { serial, blocked, forecast } of latest.values()) {
+    for (const edit of forecast.undecided ?? []) {
+      if (edit.isSeen || !blocked.includes(edit.address)) continue;
+      const change = unreviewed.find((seen) => mayHaveMade(edit, seen, () => deltaIn(seen)))?.change;
+      if (!change) continue;
+      edit.isSeen = true;
+      suspected.push({ serial, changeId: change.id });
+    }
+  }
+  return suspected;
+}
+
 /**
  * Matches what was just read with the reviews that await it. A change counts as foretold only if reviews account for
  * all of it, and each part of a plan is used once.
@@ -166,7 +189,7 @@ export function matchChanges(awaiting: Awaiting[], observations: Observation[]):
     ]),
   );
 
-  const matches: Matches = { reviews: [], foretold: new Map(), overridden: [] };
+  const matches: Matches = { reviews: [], foretold: new Map(), overridden: [], suspected: [] };
   const touched = new Set<Awaiting>();
   // A node gets its name before what it holds.
   const isNode = ({ owner, resource, model }: Observation): number =>
@@ -177,7 +200,7 @@ export function matchChanges(awaiting: Awaiting[], observations: Observation[]):
     for (const { review } of offers) touched.add(review);
   }
 
-  // An undecided resource has no part to watch, so only the rest of its plan can show that it was applied.
+  // An undecided resource has no part to watch, but the rest of its plan can show that it was applied.
   for (const review of touched) {
     const parts = partsIn(review);
     const isUnwatched = review.blocked.some((address) => !parts.some((part) => part.address === address));
@@ -185,5 +208,9 @@ export function matchChanges(awaiting: Awaiting[], observations: Observation[]):
     if (isUnwatched && isLead && outcomeOf(review.forecast.expectations) === 'applied')
       matches.overridden.push({ serial: review.serial });
   }
-  return { ...matches, reviews: [...touched] };
+
+  const unreviewed = observations.filter(({ change }) => change && !matches.foretold.has(change.id));
+  const suspected = suspect(reviews, unreviewed, deltaIn);
+  const isSuspected = (review: Awaiting): boolean => suspected.some(({ serial }) => serial === review.serial);
+  return { ...matches, suspected, reviews: reviews.filter((each) => touched.has(each) || isSuspected(each)) };
 }

@@ -7,6 +7,7 @@ import type { Placement } from './node';
 import type { PlannedResource } from './planned-resource';
 import type { RemarkCode } from './remarks';
 import type { Rules } from './rules';
+import type { Target } from './undecided-edits';
 
 /** What a resource holds to be true of a part of something. Two that disagree on a part fight over it. */
 export interface Claim {
@@ -36,6 +37,8 @@ export interface ResourceType<Shape extends Arguments = Arguments> {
   matches: RegExp;
   /** It takes only what no other type does. */
   isFallback?: boolean;
+  /** Other types consult its resources, so they are kept even where no unknown value leads to them. */
+  isConsulted?: boolean;
   /** No other part of a resource is read, or sent to a server. */
   arguments: Shape;
   /** Keeps its other arguments too, and treats each so. */
@@ -45,6 +48,8 @@ export interface ResourceType<Shape extends Arguments = Arguments> {
   /** The names by which arguments of other resources refer to it, by the sort that they `name`. */
   offers?: Record<string, Namer<Shape>>;
   claims?(values: ValuesOf<Shape>, naming: Naming): Claim[];
+  /** By which its apply is recognized if it is undecided. It is given just the values that are known. */
+  target?(values: ValuesOf<Shape>, naming: Naming): Target;
   /** What a review calls the names of its that hold a symbol. */
   labels?(values: ValuesOf<Shape>, naming: Naming): Record<string, string>;
   /** Destroying it leaves the thing as it is. */

@@ -7,6 +7,7 @@ export const reviewEventTypes = [
   'review.applied',
   'review.partly-applied',
   'review.differs',
+  'review.expired',
 ] as const;
 export type ReviewEventType = (typeof reviewEventTypes)[number];
 

@@ -8,6 +8,9 @@ export function spellSymbol(digest: string): string {
   return `unknown${digest.slice(0, 12)}`;
 }
 
+/** Stands in for an id that Google will choose, where that must be eight hexadecimal digits, as in a cluster's tag. */
+export const pendingId = '00000000';
+
 export function holdsSymbol(text: string): boolean {
   return spelling.test(text);
 }

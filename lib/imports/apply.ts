@@ -78,7 +78,7 @@ export function applyImport(
     const receipts = await ingest(
       tx,
       [...exported, ...replaced.map((placement) => ({ name: placement.name, placement, readings: [] }))],
-      { round, at, lifetime: readingLifetime(settings) },
+      { round, at, lifetime: readingLifetime(settings), settings },
     );
     const doubts = [
       await dateExport(tx, exported, { round, newestEdit: contents.newestEdit, force }),

@@ -1,5 +1,5 @@
 import { findingId } from '@/lib/core/finding-id';
-import { awaitedKeys, type Forecast, keysOfChange, outcomeOf } from '@/lib/core/forecast';
+import { type Forecast, keysOfChange, outcomeOf } from '@/lib/core/forecast';
 import { type Awaiting, matchChanges, type Observation } from '@/lib/core/match-changes';
 import type { Effect } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';
@@ -7,12 +7,14 @@ import { publicName } from '@/lib/core/node';
 import { kindNamed } from '@/lib/core/registry';
 import { replaceSymbols } from '@/lib/core/symbols';
 import type { Queryable } from '@/lib/platform/db/client';
+import type { Settings } from '@/lib/platform/settings/settings';
+import { forecastColumns, openForecast, reviewVault, type StoredForecast } from '@/lib/store/forecasts';
 import { findProject } from '@/lib/store/nodes';
 import { feedReview } from '@/lib/store/reviews';
 import type { Edit } from './accepted';
 import type { SavedChange } from './changes';
 
-type Loaded = Awaiting & { verdict: string; outcome: string };
+type Loaded = Awaiting & { verdict: string; outcome: string; forecast: StoredForecast; isSealed?: boolean };
 
 function loadAwaiting(tx: Queryable, keys: string[], at: Date): Promise<Loaded[]> {
   return tx.$queryRaw<Loaded[]>`
@@ -21,6 +23,15 @@ function loadAwaiting(tx: Queryable, keys: string[], at: Date): Promise<Loaded[]
         JOIN "ReviewBlocker" b ON b."reviewSerial" = r.serial AND b.id = shown ->> 'id'
       WHERE b.mode = 'block' AND b."approvalId" IS NULL) AS blocked
     FROM "Review" r WHERE "expiresAt" > ${at} AND awaits && ${keys}::text[] ORDER BY serial`;
+}
+
+async function unsealed(reviews: Loaded[], settings: Settings): Promise<Loaded[]> {
+  const opened = reviews.map(async (review) => {
+    if (!review.forecast.sealed) return [review];
+    const forecast = await openForecast(review.forecast.sealed, reviewVault(settings), review.link);
+    return forecast ? [{ ...review, forecast, isSealed: true }] : [];
+  });
+  return (await Promise.all(opened)).flat();
 }
 
 function observationsOf(edits: Edit[], changes: SavedChange[]): Observation[] {
@@ -62,8 +73,8 @@ async function saveFindings(tx: Queryable, serial: number, forecast: Forecast, a
 }
 
 /** The alert is the change itself, which becomes high and says why. */
-async function raiseAlert(tx: Queryable, changeId: string, link: string): Promise<void> {
-  const effect: Effect = { severity: 'high', text: `applied although its plan was blocked (${link})` };
+async function raiseAlert(tx: Queryable, changeId: string, text: string): Promise<void> {
+  const effect: Effect = { severity: 'high', text };
   await tx.$executeRaw`
     UPDATE "Change" SET severity = CASE severity WHEN 'critical' THEN severity ELSE 'high' END,
       summary = summary || '; ' || ${effect.text}, effects = ${JSON.stringify([effect])}::jsonb || effects
@@ -76,15 +87,20 @@ function latestChangeOf({ expectations }: Forecast): string | undefined {
 }
 
 /** Matches what has just been stored with the recorded reviews that foretold it. */
-export async function confirmReviews(tx: Queryable, edits: Edit[], changes: SavedChange[]): Promise<void> {
+export async function confirmReviews(
+  tx: Queryable,
+  edits: Edit[],
+  changes: SavedChange[],
+  settings: Settings,
+): Promise<void> {
   if (!edits[0] || !(await tx.review.findFirst({ select: { serial: true } }))) return;
   const at = new Date(edits[0].accepted.at);
   const keys = new Set(
     edits.flatMap(({ accepted, resource }) => keysOfChange(accepted.reading.kind, resource)),
   );
-  const awaiting = await loadAwaiting(tx, [...keys], at);
+  const awaiting = await unsealed(await loadAwaiting(tx, [...keys], at), settings);
   if (!awaiting.length) return;
-  const { reviews, foretold, overridden } = matchChanges(awaiting, observationsOf(edits, changes));
+  const { reviews, foretold, overridden, suspected } = matchChanges(awaiting, observationsOf(edits, changes));
   const before = new Map(awaiting.map((review) => [review.serial, review]));
 
   await tx.changeReview.createMany({
@@ -96,14 +112,17 @@ export async function confirmReviews(tx: Queryable, edits: Edit[], changes: Save
   });
   for (const { serial, link, forecast } of reviews) {
     const outcome = outcomeOf(forecast.expectations);
+    const vault = before.get(serial)?.isSealed ? reviewVault(settings) : undefined;
     await tx.review.updateMany({
       where: { serial },
-      data: { outcome, forecast: forecast as object, awaits: awaitedKeys(forecast) },
+      data: { outcome, ...(await forecastColumns(forecast, vault)) },
     });
     await saveFindings(tx, serial, forecast, at);
     if (outcome !== 'pending' && outcome !== before.get(serial)?.outcome)
       await feedReview(tx, `review.${outcome}`, BigInt(serial), at);
     for (const { changeId = latestChangeOf(forecast) } of overridden.filter((each) => each.serial === serial))
-      if (changeId) await raiseAlert(tx, changeId, link);
+      if (changeId) await raiseAlert(tx, changeId, `applied although its plan was blocked (${link})`);
+    for (const { changeId } of suspected.filter((each) => each.serial === serial))
+      await raiseAlert(tx, changeId, `changed although a plan to change it was blocked (${link})`);
   }
 }

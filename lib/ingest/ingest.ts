@@ -10,6 +10,7 @@ import { readKindNamed } from '@/lib/core/registry';
 import type { News } from '@/lib/core/stale';
 import { log } from '@/lib/log';
 import type { Queryable } from '@/lib/platform/db/client';
+import type { Settings } from '@/lib/platform/settings/settings';
 import { loadLoneRefusals } from '@/lib/store/failures';
 import { lockEstate } from '@/lib/store/lock';
 import { loadNodes } from '@/lib/store/nodes';
@@ -32,6 +33,8 @@ export interface Intake {
   at: Date;
   /** How many milliseconds a reading vouches for. Time beyond that is recorded as unobserved. */
   lifetime: number;
+  /** For the key to recorded reviews. */
+  settings: Settings;
 }
 
 /** A node with a reading that must be taken again has none of its readings stored, since they may rest on that one. */
@@ -126,9 +129,13 @@ async function withNewsOfRefusals(
   ];
 }
 
-async function store(tx: Queryable, accepted: Accepted[], { round, lifetime }: Intake): Promise<News[]> {
+async function store(
+  tx: Queryable,
+  accepted: Accepted[],
+  { round, lifetime, settings }: Intake,
+): Promise<News[]> {
   if (!accepted.length) return [];
-  const comparisons = await writeVersions(tx, round, accepted);
+  const comparisons = await writeVersions(tx, round, accepted, settings);
   const changed = (item: Accepted): boolean => Boolean(comparisons.get(item)?.differences.length);
   // Taken after the replies came, so a read with a later place saw at least what they did.
   const changeSequence = accepted.some(changed) ? await nextSequence(tx) : undefined;

@@ -8,6 +8,7 @@ import { kindNamed } from '@/lib/core/registry';
 import { type Rules, rulesFor } from '@/lib/core/rules';
 import type { Queryable } from '@/lib/platform/db/client';
 import { recordset, timestamp } from '@/lib/platform/db/json';
+import type { Settings } from '@/lib/platform/settings/settings';
 import { loadJudgingRules } from '@/lib/store/config';
 import { loadHoldings } from '@/lib/store/versions';
 import { textHash } from '@/lib/util/hash';
@@ -96,6 +97,7 @@ export async function writeVersions(
   tx: Queryable,
   round: string,
   readings: Accepted[],
+  settings: Settings,
 ): Promise<Map<Accepted, Comparison>> {
   const doubtful = readings.filter(({ before, reading }) => mayDiffer(before, reading));
   if (!doubtful.length) return new Map();
@@ -119,6 +121,6 @@ export async function writeVersions(
   await endVersions(tx, edits);
   await startVersions(tx, edits);
   const changes = await saveChanges(tx, round, await weighedChanges(tx, edits, readings));
-  await confirmReviews(tx, edits, changes);
+  await confirmReviews(tx, edits, changes, settings);
   return comparisons;
 }

@@ -1,3 +1,5 @@
+import { needsOf } from '@/lib/core/needs';
+import { publicName } from '@/lib/core/node';
 import { overridden, overrideOf } from '@/lib/core/overrides';
 import { registry } from '@/lib/core/registry';
 import type { Remark } from '@/lib/core/remarks';
@@ -29,6 +31,7 @@ export interface Judged {
   meanings: Meanings;
   fields: object[];
   after: PlannedEstate;
+  bound: BoundPlan['resources'];
 }
 
 function viewsOf({ estate, now, rules }: Live, draft: Draft): Views {
@@ -99,6 +102,13 @@ async function saidIn({ works }: Draft, outlook: Outlook): Promise<Said> {
   };
 }
 
+function needsAfter(difference: Difference | undefined): string[] {
+  if (!difference?.after || difference.kind.model.isShared) return [];
+  return needsOf(difference.kind.model, difference.after, publicName(difference.node)).map(
+    ({ thing }) => thing,
+  );
+}
+
 /** Runs the checks on what a draft reaches, before and after it. */
 export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Promise<Judged> {
   const views = viewsOf(live, draft);
@@ -112,6 +122,7 @@ export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Prom
   );
   const harms = new Map(reviews.flatMap((review) => [...(review.harms ?? [])]));
   const blame = createBlame(views);
+  const differenceAt = new Map(differences.map((each) => [each.resource, each]));
   const { changes, weighty } = await changesOf(views, differences, reached, said.told);
   return {
     opens: [
@@ -123,7 +134,11 @@ export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Prom
       ...(await explained(comparison.opens, blame, true)),
     ],
     closes: await explained(comparison.closes, blame, false),
-    changes: changes.map((change) => ({ ...change, harm: change.harm ?? harms.get(change.resource) })),
+    changes: changes.map((change) => ({
+      ...change,
+      harm: change.harm ?? harms.get(change.resource),
+      needs: needsAfter(differenceAt.get(change.resource)),
+    })),
     remarks: [
       ...draft.undecided,
       ...said.remarks,
@@ -137,5 +152,6 @@ export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Prom
     ),
     fields: reviews.flatMap(({ fields }) => fields ?? []),
     after: views.after,
+    bound: plan.resources,
   };
 }

@@ -106,7 +106,11 @@ export async function examinePlan(live: Live, excerpt: Excerpt): Promise<Examine
   const label = labelling(plan.labels);
   const named = await live.namer();
   const blank = blanking([...excerpt.secrets, ...secretsOf(resources)]);
-  const titled = blockers.map((blocker) => ({ ...blocker, title: named(blocker.title) }));
+  const titled = blockers.map((blocker) => ({
+    ...blocker,
+    title: named(blocker.title),
+    points: blocker.points.map(named),
+  }));
   const reword = (text: string): string => blank(label(text));
   const worded = rewriteTexts({ ...review, blockers: titled }, reword);
   return { review: worded, resources, draft, judged, opens, reword };

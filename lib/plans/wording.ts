@@ -1,4 +1,4 @@
-import { replaceSymbols } from '@/lib/core/symbols';
+import { pendingId, replaceSymbols } from '@/lib/core/symbols';
 import { isRecord } from '@/lib/terraform/shape';
 import { once } from '@/lib/util/memoize';
 import { oneLine } from '@/lib/util/words';
@@ -33,11 +33,12 @@ export function labelling(labels: Map<string, string>): (text: string) => string
     const label = labels.get(name);
     return label && `(${oneLine(replaceSymbols(label, (inner) => labels.get(inner) ?? inner))})`;
   };
-  return (text) =>
+  const labelled = (text: string): string =>
     text.includes('unknown')
       ? replaceSymbols(
           text.replace(/[\w.-]+@[\w.-]*\w/g, (address) => shown(address) ?? address),
           (symbol) => shown(symbol) ?? '(known after apply)',
         )
       : text;
+  return (text) => labelled(text).replaceAll(`-${pendingId}-`, '-(new id)-');
 }

@@ -17,7 +17,7 @@ import { groupBy } from '@/lib/util/sets';
 import type { PollContext } from './context';
 
 export function intakeOf({ settings, now }: PollContext, round: string, cause?: string): Intake {
-  return { round, cause, at: now(), lifetime: readingLifetime(settings) };
+  return { round, cause, at: now(), lifetime: readingLifetime(settings), settings };
 }
 
 export function evaluationOf({ settings, now }: PollContext, round: string): Evaluation {

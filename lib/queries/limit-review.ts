@@ -72,6 +72,7 @@ export async function limitReview<Review extends PlanReview>(
       : {
           ...blocker,
           ...untold(blocker),
+          points: [untold(blocker).title],
           containers,
           fix,
           project: null,

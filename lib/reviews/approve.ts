@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { found, HttpError } from '@/lib/api/problem';
+import { found, HttpError, noSuchReview } from '@/lib/api/problem';
 import { approvalDays, type postApproval } from '@/lib/api/reviews';
 import type { InputOf } from '@/lib/core/endpoint';
 import { verdictOf } from '@/lib/core/gate';
@@ -25,6 +25,7 @@ async function lockSubject(tx: Queryable, id: string): Promise<Subject> {
   const { blockers, ...review } = found(
     await tx.review.findUnique({ where: { id }, select }),
     `review ${id}`,
+    noSuchReview,
   );
   return { ...review, blockerIds: blockers.map((blocker) => blocker.id) };
 }
@@ -60,7 +61,11 @@ async function asApprover<Context extends QueryContext>(context: Context, id: st
   const { db, sight, maintained } = context;
   if (!sight) return context;
   const select = { blockers: { select: { owners: true, grounds: true } } };
-  const { blockers } = found(await db.review.findUnique({ where: { id }, select }), `review ${id}`);
+  const { blockers } = found(
+    await db.review.findUnique({ where: { id }, select }),
+    `review ${id}`,
+    noSuchReview,
+  );
   const isOwn = (name: string): boolean => maintained?.own.includes(name) ?? false;
   // What could not be judged may reach further than its known places.
   const isWithin = ({ owners, grounds }: (typeof blockers)[number]): boolean =>

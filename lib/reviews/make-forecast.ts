@@ -3,12 +3,15 @@ import { findingId } from '@/lib/core/finding-id';
 import { type Expectation, type Forecast, type ForetoldFinding, partsOf } from '@/lib/core/forecast';
 import { nodeTypeOf } from '@/lib/core/names';
 import { publicName } from '@/lib/core/node';
-import { patternOf } from '@/lib/core/patterns';
+import { digestOf, patternOf } from '@/lib/core/patterns';
+import { holdsSecrets } from '@/lib/core/secret-model';
 import { rankOf } from '@/lib/core/severity';
 import { holdsSymbol } from '@/lib/core/symbols';
+import type { UndecidedEdit } from '@/lib/core/undecided-edits';
 import { differencesIn, type Holding } from '@/lib/plans/draft/patch';
 import type { Examined } from '@/lib/plans/review';
 import { keyOf, severityOf } from '@/lib/plans/verdicts/compare';
+import { unlessUndecided } from '@/lib/terraform/failures';
 import { groupBy } from '@/lib/util/sets';
 
 /** Only the review's own words are free of secrets. */
@@ -69,7 +72,42 @@ function findingsOf({ review, draft, opens, reword }: Examined): ForetoldFinding
   });
 }
 
-/** What later readings must show if the plan is applied. It holds no sensitive value. */
+const undecidedActions: Record<string, UndecidedEdit['action']> = { create: 'create', delete: 'delete' };
+
+/** One that has made its edits in the draft is watched through those. */
+function undecidedEditsOf({ draft, judged }: Examined): UndecidedEdit[] {
+  const addresses = new Set(draft.undecided.map(({ address }) => address));
+  return judged.bound.flatMap(({ type, source: { address, action }, partial, before, naming }) => {
+    const values = addresses.has(address) && (partial ?? before);
+    const target = values && unlessUndecided(() => type.target?.(values, naming));
+    if (!target) return [];
+    const mentions = (target.mentions ?? []).filter((name) => name && !holdsSymbol(name));
+    // It edits some part of the document, and nothing tells which.
+    if (target.mentions && !mentions.length) return [];
+    return {
+      address,
+      action: undecidedActions[action] ?? 'update',
+      kind: target.kind,
+      resource: digestOf(target.resource),
+      mentions: mentions.map(digestOf),
+    };
+  });
+}
+
+/** What later readings must show if the plan is applied. */
 export function makeForecast(examined: Examined): Forecast {
-  return { expectations: expectationsOf(examined), bindings: {}, findings: findingsOf(examined) };
+  return {
+    expectations: expectationsOf(examined),
+    bindings: {},
+    findings: findingsOf(examined),
+    undecided: undecidedEditsOf(examined),
+  };
+}
+
+/** Whether some of the forecast's digests may be of secrets. */
+export function restsOnSecrets({ resources, draft }: Examined): boolean {
+  return (
+    resources.some(({ sensitive }) => sensitive.length) ||
+    [...draft.holdings.values()].some(({ kind, patches }) => patches.length && holdsSecrets(kind.model))
+  );
 }

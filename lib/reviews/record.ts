@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import type { Blocker, PlanReview, ReviewRequest } from '@/lib/api/plans';
-import { awaitedKeys } from '@/lib/core/forecast';
 import type { Excerpt } from '@/lib/plans/excerpt/excerpt';
 import type { Acting } from '@/lib/platform/db/admin-actions';
 import { type QueryContext, unlimited } from '@/lib/queries/context';
+import { forecastColumns, reviewVault } from '@/lib/store/forecasts';
 import { feedReview, reviewUrl } from '@/lib/store/reviews';
 import { storableJson } from '@/lib/util/storable-json';
 import { day } from '@/lib/util/time';
 import { wordsIn } from '@/lib/core/remit';
 import { limitReview } from '@/lib/queries/limit-review';
-import { makeForecast } from './make-forecast';
+import { makeForecast, restsOnSecrets } from './make-forecast';
 import { examineStored } from './review-stored';
 
 /** For how long after a review its apply is expected. */
@@ -18,8 +18,12 @@ const reviewLifetime = 14 * day;
 const storable = (value: object): object => JSON.parse(storableJson(JSON.stringify(value))) as object;
 
 /** What a blocker counts against, in the tally of checks. */
-function groundsOf({ type, checks, resource }: Blocker, { changes }: PlanReview): string[] {
-  if (type === 'finding') return checks;
+function groundsOf(
+  { type, checks, resource, addresses }: Blocker,
+  { changes, undecided }: PlanReview,
+): string[] {
+  const isInDoubt = undecided.some(({ address }) => addresses.includes(address));
+  if (type === 'finding') return isInDoubt ? [...checks, 'undecided'] : checks;
   const kind = type === 'change' && changes.find((change) => change.resource === resource)?.kind;
   return [kind ? `${type} ${kind}` : type];
 }
@@ -44,7 +48,8 @@ export async function reviewAndRecord(
     owners: owners.get(blocker.id),
     approvalId: blocker.approval?.id,
   }));
-  const forecast = makeForecast(examined);
+  const vault = restsOnSecrets(examined) ? reviewVault(context.settings) : undefined;
+  const columns = await forecastColumns(makeForecast(examined), vault);
   await unlimited(context).db.$transaction(async (tx) => {
     const { serial } = await tx.review.create({
       data: {
@@ -59,8 +64,7 @@ export async function reviewAndRecord(
         projects: places.projects,
         containers: places.containers,
         body: storable(review),
-        forecast: storable(forecast),
-        awaits: awaitedKeys(forecast),
+        ...columns,
         blockers: { createMany: { data: blockers, skipDuplicates: true } },
       },
       select: { serial: true },

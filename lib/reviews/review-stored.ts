@@ -4,13 +4,16 @@ import { muteFinder } from '@/lib/core/mutes';
 import type { DefaultRules } from '@/lib/core/rules';
 import type { Live } from '@/lib/plans/draft/live';
 import type { Excerpt } from '@/lib/plans/excerpt/excerpt';
+import { isSensitive } from '@/lib/plans/excerpt/secrets';
 import { type Examined, examinePlan } from '@/lib/plans/review';
 import type { Queryable } from '@/lib/platform/db/client';
+import type { Settings } from '@/lib/platform/settings/settings';
 import { type QueryContext, unlimited } from '@/lib/queries/context';
 import { loadPlaces } from '@/lib/queries/edits';
 import { queryStatus } from '@/lib/queries/polls';
 import { loadRules } from '@/lib/store/config';
 import { storedEstate } from '@/lib/store/estate';
+import { reviewVault } from '@/lib/store/forecasts';
 import { loadMutesInForce } from '@/lib/store/mutes';
 import { loadNamer } from '@/lib/store/nodes';
 import { readingLifetime } from '@/lib/store/reads';
@@ -36,6 +39,18 @@ function remitIn({ own, above, hosts }: Sight): Live['remit'] {
 async function defaultsOf(db: Queryable, settings: DefaultRules): Promise<DefaultRules> {
   const last = await db.evaluator.findFirst();
   return last?.rulesDigest ? (last as DefaultRules) : settings;
+}
+
+/** A blocker's id is a digest of its harm, and is published. It must not confirm a guess at a sensitive value. */
+function withKeyedIds(examined: Examined, settings: Settings): Examined {
+  const secret = new Set(examined.resources.filter(isSensitive).map(({ address }) => address));
+  const blockers = examined.review.blockers.map(({ id, ...blocker }) => ({
+    id: blocker.addresses.some((address) => secret.has(address))
+      ? reviewVault(settings).digest(id).slice(0, id.length)
+      : id,
+    ...blocker,
+  }));
+  return { ...examined, review: { ...examined.review, blockers } };
 }
 
 export type StoredReview = Gated & { examined: Examined; configVersion?: number };
@@ -67,7 +82,7 @@ export async function examineStored(
       polledAt,
       lifetime: readingLifetime(settings),
     };
-    const examined = await examinePlan(live, excerpt);
+    const examined = withKeyedIds(await examinePlan(live, excerpt), settings);
     const config = await tx.config.findFirst({ orderBy: { version: 'desc' } });
     const { gate = [] } = (config?.body ?? {}) as Config;
     const approvals = link ? await loadApprovals(tx, link, at) : new Map();

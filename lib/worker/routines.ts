@@ -5,6 +5,7 @@ import { announceIfStale } from '@/lib/notify/staleness';
 import { claimRoutine } from '@/lib/platform/db/routine';
 import { endExpiredMutes } from '@/lib/evaluate/mutes';
 import { prune } from '@/lib/store/retention';
+import { expireReviews } from '@/lib/store/reviews';
 import { log } from '@/lib/log';
 import type { PollContext } from '@/lib/polls/context';
 import { requestPollIfDue } from '@/lib/polls/request-poll';
@@ -34,6 +35,7 @@ export function runRoutines(context: PollContext, signal: AbortSignal): Promise<
       await gatherAlerts(db, settings);
     }),
     repeat(500, signal, courier.dispatch).then(courier.idle),
+    repeat(minute, signal, () => expireReviews(db, now())),
     repeat(10 * minute, signal, () => logWrongKey(db, settings)),
   ];
   const { mail } = reports;

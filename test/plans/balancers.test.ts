@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { serveFrom } from '@/lib/simulator/model/balancers';
-import { addContainer, addProject, apis, createCloud } from '@/lib/simulator/model/cloud';
+import { addContainer, addProject, apis, createCloud, findProject } from '@/lib/simulator/model/cloud';
 import {
   autopilotCluster,
   backendService,
@@ -13,8 +13,9 @@ import {
   tcp,
 } from '@/lib/simulator/model/resources';
 import { assetsOf } from '@/lib/simulator/routes/assets';
-import { reviewerOf } from '@/test/support/memory-live';
-import { create, destroy, planOf, replace, update } from '@/test/support/plans';
+import { reviewerOf, reviewerOfCloud } from '@/test/support/memory-live';
+import { plannedCloud } from '@/test/support/planned-cloud';
+import { create, destroy, planOf, replace, unknown, update, withExpressions } from '@/test/support/plans';
 
 const zone = 'europe-west1-b';
 const googleRanges = ['35.191.0.0/16', '130.211.0.0/22'];
@@ -140,6 +141,45 @@ describe('health checks in a plan', () => {
   });
 });
 
+describe('a managed group in a plan', () => {
+  const template = (tags) =>
+    create('google_compute_instance_template.t', {
+      name: 'next',
+      tags,
+      network_interface: [{ network: 'main' }],
+    });
+  const manager = (name, instance_template) => ({
+    ...group,
+    ...{ name, base_instance_name: name, version: [{ instance_template }] },
+  });
+
+  it("is judged by its template, once it is a backend service's", async () => {
+    const titles = await reviewer();
+    const added = create('google_compute_instance_group_manager.green', manager('green', 'next'));
+    const repointed = update('google_compute_backend_service.web', backend, {
+      backend: [{ group: link('app', `zones/${zone}/instanceGroups/green`) }],
+    });
+    expect(await titles(template(['green']), added, repointed)).toEqual(
+      telling('cannot reach the VMs of green'),
+    );
+    expect(await titles(template(['web']), added, repointed)).toEqual([]);
+    expect(await titles(template(['green']), added)).toEqual([]);
+  });
+
+  it('gives its live VMs the tags of its new template', async () => {
+    const titles = await reviewer((app) => {
+      app.instanceGroupManagers = [{ name: 'web', zone, baseInstanceName: 'web-#' }];
+    });
+    const rolled = update(
+      'google_compute_instance_group_manager.web',
+      { ...manager('web', 'last'), base_instance_name: 'web-#' },
+      { version: [{ instance_template: link('app', 'global/instanceTemplates/next') }] },
+    );
+    expect(await titles(template(['http']), rolled)).toEqual(telling('cannot reach the VMs of web'));
+    expect(await titles(template(['http', 'web']), rolled)).toEqual([]);
+  });
+});
+
 describe('what a backend service serves from', () => {
   const replaceVm = (name) => replace(`google_compute_instance.${name}`, vm(name), {});
   const dropGroup = destroy('google_compute_instance_group.web', group);
@@ -152,6 +192,19 @@ describe('what a backend service serves from', () => {
     expect(await titles(dropGroup, dropBackend, destroy('google_compute_instance.a', vm('web-1')))).toEqual(
       [],
     );
+  });
+
+  it('is not taken for nothing where a dynamic block hides it', async () => {
+    const change = update(
+      'google_compute_backend_service.web',
+      backend,
+      { backend: undefined },
+      unknown('backend'),
+    );
+    const plan = withExpressions(planOf(change), { [change.address]: {} });
+    const cloud = plannedCloud();
+    findProject(cloud, 'app').backendServices = [backendService('app', 'web')];
+    expect((await (await reviewerOfCloud(cloud))(plan)).blockers).toEqual([]);
   });
 
   it('may go one at a time', async () => {
@@ -205,12 +258,40 @@ describe('clusters in a plan', () => {
     const to = (list, more) =>
       update('google_container_cluster.pay', cluster, { master_authorized_networks_config: list, ...more });
     expect(await titles(to(listing('0.0.0.0/1', '128.0.0.0/1')))).toEqual(telling('0.0.0.0/0'));
-    expect(await titles(to([]))).toEqual(telling('control plane opened'));
+    expect(await titles(to([]))).toEqual(telling('0.0.0.0/0'));
     expect(await titles(to(listing('192.0.2.0/24', '198.51.100.0/24')))).toEqual([]);
     const privately = {
       private_cluster_config: [{ enable_private_nodes: true, enable_private_endpoint: true }],
     };
     expect(await titles(to(listing('0.0.0.0/0'), privately))).toEqual([]);
+  });
+
+  it('has a low finding for a control plane that never had a list, which a list closes', async () => {
+    const cloud = plannedCloud();
+    findProject(cloud, 'app').clusters[0].masterAuthorizedNetworksConfig = {};
+    const unlisted = { ...cluster, master_authorized_networks_config: [] };
+    const review = await (
+      await reviewerOfCloud(cloud)
+    )(planOf(update('google_container_cluster.pay', unlisted, cluster)));
+    expect(review).toMatchObject({
+      verdict: 'pass',
+      closes: [{ check: 'firewall.control-plane-open', severity: 'low' }],
+    });
+  });
+
+  it('blocks a rule for a tag that is named after a Standard cluster and that its nodes lack', async () => {
+    const titles = await withCluster({
+      autopilot: {},
+      autoscaling: {},
+      nodePools: [{ name: 'a', config: { tags: ['pay-a'] } }],
+    });
+    const aimedAt = (tag) =>
+      create(
+        'google_compute_firewall.hooks',
+        rule('hooks', { source_ranges: ['172.16.0.0/28'], target_tags: [tag], allow: allow(8443) }),
+      );
+    expect(await titles(aimedAt('gke-pay'))).toEqual(telling('gke-pay, which the nodes of pay do not carry'));
+    expect([await titles(aimedAt('pay-a')), await titles(aimedAt('later'))]).toEqual([[], []]);
   });
 
   it("blocks the loss of private nodes' last way to Google's APIs", async () => {

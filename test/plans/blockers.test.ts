@@ -50,8 +50,52 @@ describe('a blocker', () => {
     const grant = (project) =>
       create(`google_project_iam_member.${project}`, { project, role: 'roles/viewer', member: 'allUsers' });
     const [blocker, ...rest] = (await review(grant('app'), grant('host'))).blockers;
-    const told = [blocker.title, ...blocker.explanation].join('\n');
+    const told = blocker.points.join('\n');
     expect([rest, told.match(/allUsers holds roles\/viewer on \S+/g).length]).toEqual([[], 2]);
+  });
+
+  it('is one for the rules that one tag on a cluster would mend, and none of them is called lesser', async () => {
+    const aimed = (name, port) =>
+      create(
+        `google_compute_firewall.${name}`,
+        rule(name, {
+          source_ranges: ['192.168.9.0/24'],
+          target_tags: ['gke-pay'],
+          allow: [{ protocol: 'tcp', ports: [port] }],
+        }),
+      );
+    const result = await review(aimed('hooks', '9443'), aimed('metrics', '9090'));
+    expect(result.blockers).toMatchObject([
+      { points: [expect.any(String), expect.any(String)], findings: 2 },
+    ]);
+    expect(planAsMarkdown(result)).not.toContain('block nothing');
+    expect(result.blockers[0].id).not.toBe((await review(aimed('hooks', '9443'))).blockers[0].id);
+  });
+
+  it('is given where a whole workload identity pool may act as an account, unless its providers narrow it', async () => {
+    const granted = (who) =>
+      create('google_service_account_iam_member.ci', {
+        service_account_id: 'projects/app/serviceAccounts/ci@app.iam.gserviceaccount.com',
+        role: 'roles/iam.workloadIdentityUser',
+        member: `principalSet://iam.googleapis.com/projects/420000000002/locations/global/workloadIdentityPools/github/${who}`,
+      });
+    const provider = (attribute_condition) =>
+      create('google_iam_workload_identity_pool_provider.p', {
+        workload_identity_pool_id: 'github',
+        attribute_condition,
+      });
+    const cloud = plannedCloud();
+    findProject(cloud, 'app').iamPolicies = {
+      'buckets/any': { bindings: [{ role: 'roles/browser', members: ['user:ana@example.com'] }] },
+    };
+    const reviewer = await reviewerOfCloud(cloud);
+    const verdictOf = async (...changes) => (await reviewer(planOf(...changes))).verdict;
+    expect([await verdictOf(granted('*')), await verdictOf(granted('*'), provider(null))]).toEqual([
+      'block',
+      'block',
+    ]);
+    expect(await verdictOf(granted('attribute.repository/acme/infra'))).toBe('pass');
+    expect(await verdictOf(granted('*'), provider('assertion.repository_owner == "acme"'))).toBe('pass');
   });
 
   it('is given for a Cloud Armor policy that cannot be judged, and its requests are not called safe', async () => {
@@ -190,6 +234,19 @@ describe('Cloud Armor', () => {
     expect(titlesOf(await reviewer(edited()))).toEqual([
       expect.stringContaining('edge treats requests to web differently'),
     ]);
+  });
+
+  it('blocks once for a policy that denies everything, whether its backend is live or new', async () => {
+    const reviewer = await guarded();
+    const shut = create('google_compute_security_policy.n', policy('shut', wire(1, 'deny(403)', ['*'])));
+    const backend = (name, security_policy) => ({ project: 'app', name, protocol: 'HTTPS', security_policy });
+    for (const change of [
+      create('google_compute_backend_service.b', backend('next', 'shut')),
+      update('google_compute_backend_service.b', backend('web', 'edge'), { security_policy: 'shut' }),
+    ])
+      expect(titlesOf(await reviewer(shut, change))).toEqual([
+        expect.stringContaining('shut denies every request'),
+      ]);
   });
 
   it('takes its verdict from live, which may have a rule that the plan does not know', async () => {

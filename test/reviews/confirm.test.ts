@@ -3,11 +3,12 @@ import { expect, it } from 'vitest';
 import { queryEvents } from '@/lib/queries/events';
 import { addProject, apis, createCloud, findProject } from '@/lib/simulator/model/cloud';
 import { firewall, tcp } from '@/lib/simulator/model/resources';
+import { expireReviews } from '@/lib/store/reviews';
 import { day } from '@/lib/util/time';
 import { importInto } from '@/test/support/imports';
 import { planWorld, sendWrite, worldScope } from '@/test/support/plan-world';
 import { plannedCloud } from '@/test/support/planned-cloud';
-import { create, planOf } from '@/test/support/plans';
+import { create, planOf, refer, reviewOf, unknown, withExpressions } from '@/test/support/plans';
 import { polled, startPlumbline } from '@/test/support/plumbline';
 import { gateOf, grant, openPorts, pull } from '@/test/support/reviews';
 import { describeWithShared, sharedJson, sharedPath } from '@/test/support/shared';
@@ -75,6 +76,55 @@ it('tells an approved apply from one that differs, stops half-way, was blocked o
   const { items } = await queryEvents(context, { limit: 1000, unreviewed: true });
   const fed = byName(items.flatMap(({ type, data }) => (type === 'change' ? data : [])));
   expect(Object.keys(fed).sort()).toEqual(['api', 'late', 'rdp', 'sandbox']);
+
+  for (const at of [new Date(), new Date()]) await expireReviews(plumbline.db, at);
+  const feed = await queryEvents(context, { limit: 1000 });
+  expect(feed.items.filter(({ type }) => type === 'review.expired')).toMatchObject([
+    { data: { id: reviews[4].id, outcome: 'expired' } },
+  ]);
+});
+
+it('alerts on an edit that an undecided resource of a blocked plan may have made', async () => {
+  const plumbline = await polled(plannedCloud());
+  const { cloud } = plumbline;
+  const { record, approve } = gateOf(plumbline);
+  const recordUnknown = (number, change, argument) =>
+    record(
+      withExpressions(
+        planOf(
+          { ...change, change: { ...change.change, ...unknown(argument) } },
+          create('terraform_data.later', {}, unknown('output')),
+        ),
+        {
+          [change.address]: { [argument]: refer('terraform_data.later.output', 'terraform_data.later') },
+        },
+      ),
+      number,
+    );
+  const reviews = [
+    await recordUnknown(1, openPorts('ssh', [22], null), 'source_ranges'),
+    await recordUnknown(2, openPorts('meant', [22], null), 'source_ranges'),
+    await recordUnknown(3, grant('ana', 'sandbox', undefined, 'user:ana@example.com'), 'role'),
+    await recordUnknown(4, grant('cy', 'logs', undefined, 'user:cy@example.com'), 'role'),
+  ];
+  for (const { blockers } of reviews) expect(blockers).toMatchObject([{ type: 'undecided' }]);
+  await approve(reviews[1]);
+  for (const name of ['ssh', 'meant', 'other']) open(cloud, name, 22, '10.9.0.0/24');
+  for (const id of ['sandbox', 'logs'])
+    findProject(cloud, id).policy = {
+      bindings: [{ role: 'roles/browser', members: ['user:ana@example.com'] }],
+    };
+  await plumbline.poll();
+
+  const alerts = (await plumbline.changes()).filter(({ summary }) => summary.includes('was blocked'));
+  expect(byName(alerts)).toEqual({
+    ssh: expect.objectContaining({
+      severity: 'high',
+      review: null,
+      summary: expect.stringContaining(pull(1)),
+    }),
+    sandbox: expect.objectContaining({ severity: 'high', summary: expect.stringContaining(pull(3)) }),
+  });
 });
 
 it('confirms a new project with a random id, and stores no secret of the plan', async () => {
@@ -84,16 +134,26 @@ it('confirms a new project with a random id, and stores no secret of the plan', 
   const header = { request_headers_to_adds: [{ header_name: 'x-key', header_value: 'hidden-header' }] };
   const anyone = { versioned_expr: 'SRC_IPS_V1', config: [{ src_ip_ranges: ['*'] }] };
   const rules = [{ priority: 2147483647, action: 'allow', match: [anyone], header_action: [header] }];
-  const secretive = await record(
-    planOf(
-      grant('hidden', 'app', 'roles/editor', member, { after_sensitive: { member: true } }),
-      create('google_compute_security_policy.edge', { project: 'app', name: 'edge', rule: rules }),
-    ),
-    2,
+  const secretPlan = planOf(
+    grant('hidden', 'app', 'roles/editor', member, { after_sensitive: { member: true } }),
+    create('google_compute_security_policy.edge', { project: 'app', name: 'edge', rule: rules }),
   );
+  const secretive = await record(secretPlan, 2);
   expect((await stored(secretive)).expected).toHaveLength(2);
   const rows = JSON.stringify(await plumbline.db.$queryRaw`SELECT r::text FROM "Review" r`);
   expect(rows).not.toMatch(/hidden-person|hidden-header/);
+  // Nor a digest, against which a guess could be checked.
+  const { forecast, awaits } = await plumbline.db.review.findFirst();
+  expect(JSON.stringify([{ ...forecast, sealed: undefined }, awaits])).not.toMatch(/[0-9a-f]{16}/);
+  const withOtherKey = {
+    ...plumbline.context,
+    settings: { ...plumbline.settings, secretKey: 'k'.repeat(32) },
+  };
+  const [again, elsewhere] = await Promise.all(
+    [plumbline.context, withOtherKey].map((context) => reviewOf({ context }, secretPlan)),
+  );
+  expect(again.blockers[0].id).toBe(secretive.blockers[0].id);
+  expect(elsewhere.blockers[0].id).not.toBe(secretive.blockers[0].id);
 
   const unknownProject = { after_unknown: { project: true } };
   const expressions = { project: { references: ['google_project.new.project_id', 'google_project.new'] } };
@@ -148,6 +208,13 @@ it('confirms a new project with a random id, and stores no secret of the plan', 
     'reports-1f': 'It is meant',
     'by-hand': undefined,
   });
+
+  findProject(plumbline.cloud, 'app').policy.bindings.push({ role: 'roles/editor', members: [member] });
+  await plumbline.poll();
+  expect((await stored(secretive)).outcome).toBe('partly-applied');
+  expect(
+    (await plumbline.db.review.findUnique({ where: { id: secretive.id } })).forecast.sealed,
+  ).toBeDefined();
 });
 
 describeWithShared('the plans that Terraform wrote', () => {
@@ -165,7 +232,7 @@ describeWithShared('the plans that Terraform wrote', () => {
     for (const [index, name] of names.entries()) reviews.push(await record(planIn(name), index));
     // Each case starts from the same world, so only one review may await a poll.
     const awaitOnly = (id) => plumbline.db.$executeRaw`
-      UPDATE "Review" SET "expiresAt" = now() + CASE id WHEN ${id} THEN interval '1 day' ELSE interval '-1 day' END`;
+      UPDATE "Review" SET outcome = 'pending', "expiresAt" = now() + CASE id WHEN ${id} THEN interval '1 day' ELSE interval '-1 day' END`;
 
     for (const [index, name] of names.entries()) {
       await awaitOnly('');

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { noSuchReview, problemSchema } from '@/lib/api/problem';
 import { readEnvironment } from '@/lib/platform/settings/environment';
 import { UserError } from '@/lib/util/user-error';
 import { messageOf, oneLine } from '@/lib/util/words';
 
 const patience = 300_000;
-const problem = z.object({ detail: z.string() });
 
 function addressOf(server: string, path: string): URL {
   const base = z.url({ protocol: /^https?$/ }).safeParse(server).data;
@@ -19,11 +19,11 @@ function refusal({ status, headers }: Response, body: unknown): string {
   if (headers.has('x-goog-iap-generated-response'))
     return 'is behind Identity-Aware Proxy, which refuses the request. Set PLUMBLINE_IAP_TOKEN to an ID token that it allows.';
   if (status === 401)
-    return 'wants a valid token. Make one with plumbline token create --role viewer, and set PLUMBLINE_TOKEN.';
+    return 'wants a valid token. Make one with plumbline token create --role ci, and set PLUMBLINE_TOKEN.';
   if (headers.has('location'))
     return 'answers with a redirect. Give --server the final address, or let tokens past the proxy before it.';
-  const detail = problem.safeParse(body).data?.detail;
-  if (status === 404 && !detail?.startsWith('There is no review'))
+  const { type, detail } = problemSchema.partial().safeParse(body).data ?? {};
+  if (status === 404 && type !== noSuchReview)
     return 'does not know this request. Check the address, and that the server is no older than this command.';
   return `answers ${status}. ${oneLine(detail ?? 'Check the address, and any proxy before the server.')}`.trim();
 }

@@ -97,7 +97,10 @@ export function excerptOf(
   return {
     plumblinePlan: format,
     arguments: contentHash(outlines),
-    resources: neededAmong(narrowed, (resource) => isApplied(typeOf(resource.type), resource)),
+    resources: neededAmong(narrowed, (resource) => {
+      const type = typeOf(resource.type);
+      return type?.isConsulted || isApplied(type, resource);
+    }),
     secrets,
     remarks: all
       .filter((resource) => isChanged(resource) && !isApplied(typeOf(resource.type), resource))

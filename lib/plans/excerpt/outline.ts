@@ -11,6 +11,7 @@ export interface Outline {
   /** A regular expression. */
   matches: string;
   isFallback: boolean;
+  isConsulted: boolean;
   arguments: Names;
   keepsOthers: boolean;
   puts: boolean;

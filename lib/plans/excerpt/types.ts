@@ -29,6 +29,7 @@ function namesIn(shape: argument.Arguments): Names {
 export const outlineOf = once((type: ResourceType): Outline => ({
   matches: type.matches.source,
   isFallback: Boolean(type.isFallback),
+  isConsulted: Boolean(type.isConsulted),
   arguments: namesIn(argumentsOf(type)),
   keepsOthers: Boolean(type.others),
   puts: Boolean(type.put),

@@ -20,6 +20,7 @@ import {
 const room = { blockers: 28_000, section: 5000 };
 const [mostBlockers, mostLines, longestLine, longestCode] = [10, 15, 600, 2500];
 const mostApprovals = 3;
+const mostNotes = 3;
 
 function text(given: string): string {
   return markdownText(
@@ -35,22 +36,31 @@ function addressList(addresses: string[], limit = 4): string {
   return listOf(shown, limit);
 }
 
+/** The first step in Terraform, with where it goes. */
+function fixBlocks({ summary, notes, steps }: Blocker['fix']): string[] {
+  const step = steps.find(({ tool, code }) => tool === 'terraform' && code.length <= longestCode);
+  return [
+    `**What to do:** ${[summary, ...notes.slice(0, mostNotes)].map(text).join(' ')}`,
+    ...(step ? [`${text(step.title)}:`, codeFence(step.code, 'hcl')] : []),
+  ];
+}
+
 function blockerBlock(blocker: Blocker, index: number): string {
-  const { type, severity, title, checks, addresses, explanation, fix } = blocker;
+  const { type, severity, points, checks, addresses, explanation, fix } = blocker;
+  const [main = '', ...others] = points.map(text);
   const facts = [
     `**${type === 'undecided' ? type : severity}**`,
     standingWords(blocker) && `**${standingWords(blocker)}**`,
-    `from ${addressList(addresses)}`,
+    `caused by ${addressList(addresses)}`,
     text(extentWords(blocker)),
     checks.map((check) => `\`${check}\``).join(', '),
   ];
-  const code = fix.steps.find(({ tool }) => tool === 'terraform')?.code;
   return [
-    `#### ${index + 1}. ${text(title)}`,
+    `#### ${index + 1}. ${main}`,
     facts.filter(Boolean).join(' · '),
     explanation.slice(0, mostLines).map(text).join(' ') + (explanation.length > mostLines ? ' …' : ''),
-    `**What to do:** ${text(fix.summary)}`,
-    code && code.length <= longestCode && codeFence(code, 'hcl'),
+    ...(others.length ? ['Also:', others.map((point) => `- ${point}`).join('\n')] : []),
+    ...fixBlocks(fix),
   ]
     .filter(Boolean)
     .join('\n\n');

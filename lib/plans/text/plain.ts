@@ -27,7 +27,7 @@ function entry(severity: Severity, lines: string[]): string[] {
 function problemLines(problem: PlannedProblem | Blocker): string[] {
   const { severity, title, checks, addresses, explanation, fix } = problem;
   return entry(severity, [
-    title,
+    ...('points' in problem ? problem.points : [title]),
     [checks.join(', '), extentWords(problem), 'type' in problem && standingWords(problem)]
       .filter(Boolean)
       .join(', '),

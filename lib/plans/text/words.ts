@@ -1,4 +1,5 @@
 import type { Blocker, PlannedFinding, PlannedProblem, PlanReview, Remarks } from '@/lib/api/plans';
+import { atLeast } from '@/lib/core/severity';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { day, hour } from '@/lib/util/time';
 import { listOf, plural } from '@/lib/util/words';
@@ -23,10 +24,15 @@ export function headline({ verdict, blockers, reviewed, notReviewed }: PlanRevie
 
 /** The findings that a plan opens, and that block nothing. */
 export function lesserProblems({ problems, blockers }: PlanReview): PlannedProblem[] {
-  const keyOf = ({ checks, addresses, severity }: PlannedProblem | Blocker): string =>
-    [checks, addresses, severity].join();
-  const blocking = new Set(blockers.map(keyOf));
-  return problems.filter((problem) => !blocking.has(keyOf(problem)));
+  const blocking = new Set(
+    blockers.flatMap(({ checks, addresses }) =>
+      checks.flatMap((check) => addresses.map((address) => `${check} ${address}`)),
+    ),
+  );
+  return problems.filter(
+    ({ severity, checks: [check], addresses: [address] }) =>
+      !atLeast('medium').includes(severity) || !blocking.has(`${check} ${address}`),
+  );
 }
 
 export const lesserHeading = 'Worth a look, though they block nothing';

@@ -2,36 +2,25 @@ import type { Blocker } from '@/lib/api/plans';
 import type { Fix } from '@/lib/core/fix';
 import type { Effect } from '@/lib/core/model';
 import type { PlannedResource } from '@/lib/core/planned-resource';
-import { areaOfCheck } from '@/lib/core/registry';
+import { registry } from '@/lib/core/registry';
 import { type Remark, undecidedAdvice, type UndecidedCode } from '@/lib/core/remarks';
 import { atLeast, type Severity, worstFirst } from '@/lib/core/severity';
 import { isSensitive } from '@/lib/plans/excerpt/secrets';
-import { contentHash } from '@/lib/util/hash';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
 import type { Change } from './changes';
 import { keyOf, severityOf } from './compare';
 import { type Found, projectOfFinding, titleOf } from './found';
+import { blockerId, type Follower, joinBlockers, pointsOf } from './join-blockers';
 import type { Problem } from './problems';
 
 // A blocker's id is made of its harm alone, so it stays while the harm does, and differs once the harm is wider.
 
-const mostTitles = 3;
-const mostOthers = 20;
-
-const idOf = (harm: unknown): string => contentHash(harm).slice(0, 16);
 const advice = (summary: string): Fix => ({ summary, notes: [], steps: [] });
 
 export const isBlockingFinding = ({ severity }: { severity: Severity }): boolean =>
   atLeast('medium').includes(severity);
 const isGrave = ({ severity }: Effect): boolean => atLeast('high').includes(severity);
-
-function joined(titles: string[], most: number): string {
-  return [
-    ...titles.slice(0, most),
-    ...(titles.length > most ? [`and ${titles.length - most} more`] : []),
-  ].join('; ');
-}
 
 function harmOf(found: Found): string {
   const { check, node, violation } = found;
@@ -48,9 +37,9 @@ function findingBlocker({ members, ...problem }: Problem): Blocker {
   const { severity, title, addresses, explanation, checks, projects, findings } = problem;
   const own = new Set(members.map(projectOfFinding));
   // One edit may close findings that read differently, and the author must see each of them.
-  const others = [...new Set(members.map(titleOf))].filter((each) => each !== title);
+  const points = pointsOf([title, ...members.map(titleOf)]);
   return {
-    id: idOf(members.map(harmOf).sort()),
+    id: blockerId(members.map(harmOf).sort()),
     type: 'finding',
     severity,
     title:
@@ -61,40 +50,8 @@ function findingBlocker({ members, ...problem }: Problem): Blocker {
     resource: members[0].violation.resource,
     addresses,
     fix: problem.fix ?? advice(`${members[0].check.expects}. Change the plan so that this holds.`),
-    ...{ checks, projects, findings },
-    explanation: [...explanation, ...(others.length ? [`Also: ${joined(others, mostOthers)}.`] : [])],
+    ...{ checks, projects, findings, points, explanation },
   };
-}
-
-const areaOf = ({ checks: [check = ''] }: Blocker): string => areaOfCheck(check);
-
-/** The same resources may open several findings of one area, or some that follow from what the plan destroys. */
-function joinedByCause(blockers: Blocker[]): Blocker[] {
-  const byCause = groupBy(blockers, ({ addresses }) => addresses.toSorted().join());
-  const groups = [...byCause.values()].flatMap((own) =>
-    own.some((each) => areaOf(each) === 'plan') ? [own] : [...groupBy(own, areaOf).values()],
-  );
-  return groups.map((group) => {
-    // What the plan itself does comes first, since the rest follows from it.
-    const all = group.toSorted((a, b) => Number(areaOf(b) === 'plan') - Number(areaOf(a) === 'plan'));
-    const [lead = group[0]] = all;
-    if (all.length === 1) return lead;
-    const titles = [...new Set(all.map(({ title }) => title))];
-    return {
-      ...lead,
-      id: idOf(all.map(({ id }) => id).sort()),
-      severity: group[0].severity,
-      title: joined(titles, mostTitles),
-      project: all.every(({ project }) => project === lead.project) ? lead.project : null,
-      checks: [...new Set(all.flatMap(({ checks }) => checks))],
-      projects: sortedSet(all.flatMap(({ projects }) => projects)),
-      findings: all.reduce((sum, { findings }) => sum + findings, 0),
-      explanation: [
-        ...new Set(all.flatMap(({ explanation }) => explanation)),
-        ...titles.slice(mostTitles, mostOthers).map((title) => `Also: ${title}.`),
-      ],
-    };
-  });
 }
 
 /** Gives whether an effect of a change is told already, by a finding that one of its resources opens. */
@@ -117,11 +74,14 @@ function changeBlocker(change: Change, effects: Effect[], resources: PlannedReso
   const { kind, label, project, container, resource, addresses, harm } = change;
   const place = project ?? container;
   const texts = effects.map(({ text }) => text);
+  const title =
+    harm ?? `${label}${place && !label.includes(place) ? ` (${place})` : ''}: ${listOf(texts, 3)}`;
   return {
-    id: idOf([kind, resource, harm, texts, ...valuesBehind(change, texts, resources)]),
+    id: blockerId([kind, resource, harm, texts, ...valuesBehind(change, texts, resources)]),
     type: 'change',
     severity: worstFirst<Pick<Effect, 'severity'>>([...effects, { severity: 'high' }])[0]?.severity ?? 'high',
-    title: harm ?? `${label}${place && !label.includes(place) ? ` (${place})` : ''}: ${listOf(texts, 3)}`,
+    title,
+    points: [title],
     project,
     resource,
     addresses,
@@ -145,7 +105,7 @@ export interface Grounds {
   resources: PlannedResource[];
 }
 
-function changeBlockers({ changes, opened, resources }: Grounds): Blocker[] {
+function changeBlockers({ changes, opened, resources }: Grounds): Follower[] {
   const isTold = toldBy(opened);
   const withFindings = new Set(opened.map(({ violation }) => violation.resource));
   return changes.flatMap((change) => {
@@ -154,12 +114,15 @@ function changeBlockers({ changes, opened, resources }: Grounds): Blocker[] {
     );
     const effects = telling.filter((effect) => !isTold(change, effect));
     const isOneHarm = change.harm && (effects.length < telling.length || withFindings.has(change.resource));
-    return !isOneHarm && (effects.length || change.harm) ? changeBlocker(change, effects, resources) : [];
+    if (isOneHarm || !(effects.length || change.harm)) return [];
+    const owners = registry().areas.filter(({ kinds }) => kinds.some(({ name }) => name === change.kind));
+    const areas = owners.map(({ name }) => name);
+    return { blocker: changeBlocker(change, effects, resources), areas, needs: change.needs };
   });
 }
 
 /** One for each cause, with the resources that only wait on it. */
-function undecidedBlockers({ undecided, resources }: Grounds): Blocker[] {
+function undecidedBlockers({ undecided, resources }: Grounds): Follower[] {
   const remarkAt = new Map(undecided.map((remark) => [remark.address, remark]));
   const sourceAt = new Map(resources.map((source) => [source.address, source]));
   function rootOf(remark: Remark, depth = 0): Remark {
@@ -175,22 +138,26 @@ function undecidedBlockers({ undecided, resources }: Grounds): Blocker[] {
     const values = addresses
       .map((each) => sourceAt.get(each))
       .map((source) => source && [source.action, source.after]);
-    return {
-      id: idOf([code, addresses, values]),
+    const title = `${listOf(roots, 2)}${code === 'not-judged' ? '' : ' cannot be judged'}: ${reason}`;
+    const blocker: Blocker = {
+      id: blockerId([code, addresses, values]),
       type: 'undecided',
       severity: 'medium',
-      title: `${listOf(roots, 2)}${code === 'not-judged' ? '' : ' cannot be judged'}: ${reason}`,
+      title,
+      points: [`Plumbline cannot tell whether ${listOf(roots, 2)} ${roots.length > 1 ? 'are' : 'is'} safe`],
       project: null,
       resource: address,
       addresses,
       fix: advice(undecidedAdvice[code as UndecidedCode]),
-      ...{ checks: [], projects: [], findings: 0, explanation: [] },
+      ...{ checks: [], projects: [], findings: 0, explanation: [`For ${listOf(roots, 2)}, ${reason}.`] },
     };
+    // What the plan destroys cannot be judged any more, and that is no second harm.
+    return { blocker, areas: [] };
   });
 }
 
 /** The whole reason for a block: one for each harm, worst first. */
 export function blockersOf(grounds: Grounds): Blocker[] {
   const findings = grounds.problems.filter(isBlockingFinding).map(findingBlocker);
-  return worstFirst([...joinedByCause(findings), ...changeBlockers(grounds), ...undecidedBlockers(grounds)]);
+  return worstFirst(joinBlockers(findings, [...changeBlockers(grounds), ...undecidedBlockers(grounds)]));
 }

@@ -29,6 +29,8 @@ export interface Change extends PlannedChange {
   container?: string;
   /** Why it blocks whatever its severity. */
   harm?: string;
+  /** The resources that it rests on afterwards. */
+  needs?: string[];
 }
 
 /** What the areas need to weigh a plan's differences. */

@@ -72,7 +72,10 @@ export async function remarksOn(
       const code: RemarkCode = doubt.check.toleratesDoubt ? 'doubt-tolerated' : 'not-judged';
       return sources.map(({ address }) => ({ address, code, doubt }));
     });
-  const byAddress = groupBy((await Promise.all(blamed)).flat(), ({ address, code }) => `${address} ${code}`);
+  const byAddress = groupBy((await Promise.all(blamed)).flat(), ({ address, code, doubt }) =>
+    // Checks that give no reason of their own lack the same readings.
+    [address, code, doubt.reasons?.length ? doubt.check.id : ''].join(' '),
+  );
   return Promise.all(
     [...byAddress.values()].map(async (own) => {
       const [{ address, code }] = own;

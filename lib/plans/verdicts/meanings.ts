@@ -56,11 +56,10 @@ export function meaningsOf(all: Meaning[], differences: Difference[]): Meanings 
           : members.flatMap(({ violation }) => byKey.get(keyOf(violation)) ?? []);
       const own = [...new Set(bearing)].filter((each) => !each.isHarmless && isSayable(each));
       if (!own.length) return blocker;
-      const rest = own.slice(1).map((each) => `${sentence([each])}.`);
       return {
         ...blocker,
         title: `${title}. ${sentence(own.slice(0, 1))}`,
-        explanation: [...rest, ...explanation],
+        explanation: [...own.map((each) => `${sentence([each])}.`), ...explanation],
       };
     },
   };

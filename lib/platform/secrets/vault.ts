@@ -1,4 +1,4 @@
-import { hkdfSync, randomBytes, randomUUID } from 'node:crypto';
+import { createHmac, hkdfSync, randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EncryptJWT, jwtDecrypt } from 'jose';
@@ -10,6 +10,8 @@ import { messageOf } from '@/lib/util/words';
 export interface Vault {
   /** Tells keys apart, and gives nothing of them away. */
   keyId: string;
+  /** One against which no guess can be checked without the key. */
+  digest(text: string): string;
   seal(value: object, expiresAt?: Date): Promise<string>;
   open<Value>(sealed: string): Promise<Value>;
 }
@@ -41,6 +43,10 @@ export function openVault({ secretKey, storage }: Settings, purpose: string): Va
   const key = derive(purpose);
   return {
     keyId: derive('key-id').toString('hex', 0, 8),
+    digest: (text) =>
+      createHmac('sha256', derive(`${purpose} digests`))
+        .update(text)
+        .digest('hex'),
     seal(value, expiresAt) {
       const token = new EncryptJWT({ value }).setProtectedHeader({ alg: 'dir', enc: 'A256GCM' });
       return (expiresAt ? token.setExpirationTime(expiresAt) : token).encrypt(key);

@@ -6,13 +6,13 @@ import { UserError } from '@/lib/util/user-error';
 
 export const problemType = { 'content-type': 'application/problem+json' };
 
-export function problemBody(status: number, detail: string): string {
-  return JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, detail });
+export function problemBody(status: number, detail: string, type = 'about:blank'): string {
+  return JSON.stringify({ type, title: STATUS_CODES[status], status, detail });
 }
 
-export function problemResponse(status: number, detail: string): Response {
+export function problemResponse(status: number, detail: string, type?: string): Response {
   const headers = status === 429 ? { ...problemType, 'retry-after': '60' } : problemType;
-  return new Response(problemBody(status, detail), { status, headers });
+  return new Response(problemBody(status, detail, type), { status, headers });
 }
 
 /** What a caller is told of an error. One that was not meant for them is logged instead. */

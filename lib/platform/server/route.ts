@@ -15,7 +15,7 @@ type Handler = (request: Request, context: { params: Promise<object> }) => Promi
 
 function refusal(error: unknown, request: Request): Response {
   const problem = problemOf(error, new URL(request.url).pathname);
-  return problemResponse(problem.status, problem.message);
+  return problemResponse(problem.status, problem.message, problem.type);
 }
 
 function admit(caller: Caller, guarded: Guarded): void {

@@ -132,6 +132,12 @@ describe('what a filter matches of the Data Access log of Cloud Storage in shop-
     ['protoPayload.methodName=~"^(io\\.k8s|org\\.example)"', 'container'],
     ['protoPayload.authenticationInfo.principalEmail:"system:node"', 'container'],
     ['severity<=DEBUG', 'container'],
+    ['protoPayload.resourceName:("livez" OR "readyz")', 'container'],
+    ['resource.labels.cluster_name="dev"', 'container'],
+    ['resource.type="cloud_composer_environment" severity<ERROR', 'composer'],
+    ['resource.type=cloud_scheduler_job', 'cloudscheduler'],
+    ['resource.type:"fleetengine.googleapis.com"', 'fleetengine'],
+    ['NOT resource.type!="workflows.googleapis.com/Workflow"', 'workflows'],
   ])('is some for %s of %s alone', (filter, owner) => {
     const apis = [...new Set([owner, 'cloudsql', 'compute', 'container', 'storage', 'redis'])];
     const shares = apis.map((api) => {

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { backendKind } from '@/lib/areas/armor/kinds/backend';
 import { type Backend, backendModel } from '@/lib/areas/armor/model/backend';
 import { breaks } from '@/lib/areas/project/terraform/losses';
@@ -11,6 +12,12 @@ import { policyLink } from './policy-types';
 
 const defaulted = { ifOmitted: 'defaulted' } as const;
 
+/** Where the whole set is unknown, it is taken for the new group that it refers to, if there is just one. */
+const groups = argument.blocks(
+  { group: argument.text({ names: 'backend-group', ifUnknown: 'symbol' }) },
+  { names: 'backend-group', ifUnknown: 'ignored' },
+);
+
 const backendArguments = {
   project: argument.project,
   region: argument.region,
@@ -21,10 +28,7 @@ const backendArguments = {
   load_balancing_scheme: argument.text(),
   security_policy: policyLink,
   edge_security_policy: policyLink,
-  backend: argument.blocks(
-    { group: argument.text({ names: 'backend-group', ifUnknown: 'symbol' }) },
-    { ifUnknown: 'ignored' },
-  ),
+  backend: { ...groups, schema: z.union([z.string().transform((group) => [{ group }]), groups.schema]) },
   health_checks: argument.texts({ names: 'health-check', ifUnknown: 'symbol' }),
   port_name: argument.text({ ...defaulted, ifUnknown: 'symbol' }),
   ip_address_selection_policy: argument.note,
@@ -67,7 +71,9 @@ const pathOf = (backend: Backend): string => backendModel.path?.(backend) ?? '';
 
 async function editBackend(editor: Editor, values: BackendValues, before?: BackendValues): Promise<void> {
   const node = await ownerOf(editor, values);
-  const unknownGroups = editor.source.symbols.backend && !editor.isRemoving;
+  // The provider never fills these in, so where they seem omitted they come from a dynamic block.
+  const isPending = editor.source.symbols.backend ?? editor.source.omitted.includes('backend');
+  const unknownGroups = isPending && !values.backend.length && !editor.isRemoving;
   const backend = backendIn(
     unknownGroups ? { ...values, backend: [{ group: editor.symbol('backend') }] } : values,
   );
@@ -86,10 +92,14 @@ async function editBackend(editor: Editor, values: BackendValues, before?: Backe
   else await putDocument(editor, node, backendKind, backend, before && backendIn(before));
 }
 
+const nameOf = (values: BackendValues): string =>
+  `${projectName(values.project)}/${pathOf(backendIn(values))}`;
+
 export const backends = resourceType({
   matches: /^google_compute_(region_)?backend_(service|bucket)$/,
   arguments: backendArguments,
-  identity: (values) => `${projectName(values.project)}/${pathOf(backendIn(values))}`,
+  identity: nameOf,
+  target: (values) => ({ kind: backendKind.name, resource: nameOf(values) }),
   put: editBackend,
   remove: editBackend,
 });

@@ -4,6 +4,7 @@ import { backendKind } from '@/lib/areas/armor/kinds/backend';
 import { type Backend, isGuardedBy } from '@/lib/areas/armor/model/backend';
 import { diffPolicies } from '@/lib/areas/armor/model/diff';
 import type { ArmorPolicy } from '@/lib/areas/armor/model/policy';
+import { denyingAll } from '@/lib/areas/armor/model/shadow';
 import { contentsOf, type Estate } from '@/lib/core/estate';
 import { lastSegment, projectOf } from '@/lib/core/names';
 import { neverRead, type Placement } from '@/lib/core/node';
@@ -40,6 +41,17 @@ async function guardedBy(
   const mayGuardMore =
     live.state === 'unreadable' || (planned.before?.type ?? 'CLOUD_ARMOR') !== 'CLOUD_ARMOR';
   return !guarded.length && planned.before && mayGuardMore ? undefined : guarded.map(({ body }) => body.name);
+}
+
+/** A URL map, which is not read, may send live requests to a new backend. */
+async function shutsNewBackend(
+  { after }: Outlook,
+  node: Placement,
+  resource: string,
+  policy: ArmorPolicy | undefined,
+): Promise<boolean> {
+  if (!policy || policy.rules.some(({ unknown }) => unknown) || !denyingAll(policy)) return false;
+  return (await after.documents(node.name, backendKind)).some(({ body }) => isGuardedBy(body, resource));
 }
 
 function realChanges(before: ArmorPolicy | undefined, after: ArmorPolicy | undefined): string[] {
@@ -119,8 +131,8 @@ export async function reviewArmor(outlook: Outlook): Promise<AreaReview> {
     const undecided = isUsed ? whyUndecided(planned) : undefined;
     const told = sensitive && real.length ? 'values that Terraform marks sensitive change' : listOf(real, 3);
     if (undecided) remarks.push({ address, ...undecided });
-    else if (!isUsed) unused.push(resource);
-    else if (real.length)
+    else if (!isUsed && !(await shutsNewBackend(outlook, node, resource, after))) unused.push(resource);
+    else if (isUsed && real.length)
       harms.set(
         resource,
         `Cloud Armor policy ${lastSegment(resource)} treats requests${guarded ? ` to ${listOf(guarded)}` : ''} differently: ${told}`,

@@ -93,6 +93,7 @@ export const policies = resourceType({
   arguments: { ...place, name: argument.ownName },
   others,
   identity: nameOf,
+  target: (values) => ({ kind: armorPolicyKind.name, resource: nameOf(values) }),
   offers: { 'security-policy': nameOf },
   put: apply,
   remove: apply,

@@ -30,6 +30,11 @@ export const services = resourceType({
   },
   isIdempotent: true,
   claims: ({ project, service }) => [{ thing: projectName(project), part: [service], contents: [[service]] }],
+  target: ({ project, service }) => ({
+    kind: servicesKind.name,
+    resource: projectName(project),
+    mentions: [service],
+  }),
   outlives: ({ disable_on_destroy }) => !disable_on_destroy,
   put: (editor, values) => turn(editor, values, true),
   async remove(editor, values) {

@@ -9,11 +9,25 @@ import { hclBlock } from '@/lib/core/fix';
 import { shellWord } from '@/lib/util/quote';
 import { listOf } from '@/lib/util/words';
 
-const clusterFacts: Facts<Located<Cluster>[]> = {
+/** `wasClosed` is known only of a cluster that has no list. */
+type Watched = Located<Cluster> & { wasClosed: boolean };
+
+const clusterFacts: Facts<Watched[]> = {
   name: 'clusters',
   about: 'project',
   reads: { node: [clusterKind] },
-  gather: (estate, { node }) => locatedIn(estate, [node], clusterKind),
+  async gather(estate, { node }) {
+    const clusters = await locatedIn(estate, [node], clusterKind);
+    const hasUnlisted = clusters.some(({ body }) => body.admits === 'anyone');
+    const versions = hasUnlisted ? (await estate.history(node.name, clusterKind)).versions : [];
+    const closed = versions.filter(({ body }) => body.admits && !isOpen(body.admits));
+    return clusters.map((cluster) => ({
+      ...cluster,
+      wasClosed: closed.some(
+        ({ resource, body }) => resource === cluster.resource && body.id === cluster.body.id,
+      ),
+    }));
+  },
 };
 
 interface Evidence {
@@ -23,19 +37,23 @@ interface Evidence {
   ranges: string[];
 }
 
-/** GKE makes a cluster without a list, so that alone is no finding. A list that holds the internet only seems to restrict. */
-function violationOf({ resource, project, body, fresh }: Located<Cluster>): Violation<Evidence> | [] {
-  const ranges = body.admits;
-  if (!fresh || !Array.isArray(ranges) || !isOpen(ranges)) return [];
+function violationOf({ resource, project, body, fresh, wasClosed }: Watched): Violation<Evidence> | [] {
+  if (!fresh || !isOpen(body.admits)) return [];
+  const ranges = Array.isArray(body.admits) ? body.admits : [];
+  const why = ranges.length
+    ? `its authorized networks hold ${listOf(ranges, 3)}`
+    : `it has no authorized networks${wasClosed ? ' any more' : ''}, which equals 0.0.0.0/0`;
   return {
     resource,
-    title: `The control plane of cluster ${body.name} admits the whole internet: its authorized networks hold ${listOf(ranges, 3)}`,
+    title: `The control plane of cluster ${body.name} admits the whole internet: ${why}`,
+    // GKE makes every cluster so, unless it is given a list.
+    ...(!ranges.length && !wasClosed && { severity: 'low' }),
     restsOn: [admissionAddition],
     evidence: { project, cluster: body.name, location: body.location, ranges },
   };
 }
 
-export const controlPlaneOpen: Check<Located<Cluster>[], Evidence> = {
+export const controlPlaneOpen: Check<Watched[], Evidence> = {
   id: openingCheck,
   expects: "A cluster's public endpoint admits only the networks that need it",
   risk: 'Anyone can reach the Kubernetes API, so a leaked credential works from anywhere.',
@@ -52,18 +70,21 @@ export const controlPlaneOpen: Check<Located<Cluster>[], Evidence> = {
     return {
       violations: clusters.flatMap(violationOf),
       unknown,
-      reasons: Object.fromEntries(unknown.map((key) => [key, ['its authorized networks are not known']])),
+      reasons: Object.fromEntries(
+        unknown.map((key) => [
+          key,
+          ['nothing shows authorized networks, without which it admits any address'],
+        ]),
+      ),
     };
   },
 
-  resolution(clusters, { resource }) {
-    const cluster = clusters.find((each) => each.resource === resource);
-    if (!cluster) return 'gone';
-    // Dropping the list closes nothing.
-    return isOpen(cluster.body.admits) ? 'superseded' : 'fixed';
-  },
+  resolution: (clusters, { resource }) =>
+    clusters.some((each) => each.resource === resource) ? 'fixed' : 'gone',
 
-  explain: ({ ranges }) => [`Its public endpoint is on, and its authorized networks are ${listOf(ranges)}.`],
+  explain: ({ ranges }) => [
+    `Its public endpoint is on, and ${ranges.length ? `its authorized networks are ${listOf(ranges)}` : 'no list of authorized networks limits it'}.`,
+  ],
 
   fix: ({ project, cluster, location }) => ({
     summary: 'List only the ranges that people and pipelines connect from.',

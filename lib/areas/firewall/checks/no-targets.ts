@@ -1,9 +1,11 @@
+import { valuesOf } from '@/lib/areas/firewall/model/cluster-nodes';
 import type { Check } from '@/lib/core/check';
 import type { NetworkAnalysis } from '@/lib/areas/firewall/model/analysis';
 import { whyUnmeasured } from '@/lib/areas/firewall/model/needs';
 import { isGkeManaged } from '@/lib/areas/firewall/model/rule';
+import { isSymbol } from '@/lib/core/symbols';
 import { disablingSteps, loggingSteps } from './rule-steps';
-import { missedAutopilots } from '@/lib/areas/firewall/model/targeting';
+import { type Aim, missedAutopilots } from '@/lib/areas/firewall/model/targeting';
 import { lastSegment } from '@/lib/core/names';
 import { listOf } from '@/lib/util/words';
 import { eachRule, type RuleEvidence } from './each-rule';
@@ -17,7 +19,15 @@ interface Evidence extends RuleEvidence {
   logging: boolean;
   gkeManaged: boolean;
   egress?: boolean;
+  /** The cluster that its tag is meant for. */
+  missed?: string;
   nearMisses: { cluster: string; automaticTag: string | null }[];
+}
+
+/** Its tag can only be meant for a cluster, whose nodes are known not to carry it. */
+function isMisaimed({ cluster: { fresh, body, pools }, tags }: Aim): boolean {
+  const isKnown = fresh && body.nodePools.length > 0 && !pools.flatMap(valuesOf).some(isSymbol);
+  return isKnown && tags.some((tag) => tag === `gke-${body.name}` || tag === `gke-${body.name}-node`);
 }
 
 export const noTargets: Check<NetworkAnalysis, Evidence> = {
@@ -35,12 +45,17 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
     if (targeting.connectors) return undefined;
     if (targeting.state === 'matches' || missedAutopilots(analysis).length || usage?.hits) return undefined;
     if (targeting.state === 'unknown' || (!whyUnmeasured(rule) && !hitsFresh)) return 'unknown';
+    const missed = isGkeManaged(rule) ? undefined : targeting.aims.find(isMisaimed);
     return {
-      title: `${rule.name} has no visible target`,
+      title: missed
+        ? `${rule.name} targets ${listOf(missed.tags)}, which the nodes of ${missed.cluster.body.name} do not carry`
+        : `${rule.name} has no visible target`,
+      ...(missed && { severity: 'medium' }),
       evidence: {
         ...{ action: rule.action, network: lastSegment(rule.network), targets: step.targets },
         ...{ logging: rule.logging !== 'off', gkeManaged: isGkeManaged(rule) },
         ...(rule.direction === 'EGRESS' && { egress: true }),
+        ...(missed && { missed: missed.cluster.body.name }),
         nearMisses: targeting.aims.map(({ cluster }) => ({
           cluster: cluster.body.name,
           automaticTag: cluster.automaticTag ?? null,
@@ -53,7 +68,7 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
     targeting.state === 'matches' || usage?.hits ? 'fixed' : 'superseded',
   ),
 
-  explain: ({ network, targets, nearMisses, gkeManaged }) => [
+  explain: ({ network, targets, nearMisses, gkeManaged, missed }) => [
     `No VM or cluster that Plumbline can see on the network ${network} has ${listOf(targets)}.`,
     ...nearMisses.map(
       ({ cluster, automaticTag }) =>
@@ -62,11 +77,22 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
     ...(gkeManaged
       ? ['GKE manages this rule, so it may be left from an earlier cluster or load balancer.']
       : []),
-    'The tag may still serve instance groups scaled to zero, batch workers or Cloud Run, which Plumbline cannot see.',
+    ...(missed
+      ? []
+      : [
+          'The tag may still serve instance groups scaled to zero, batch workers or Cloud Run, which Plumbline cannot see.',
+        ]),
   ],
 
   fix: (evidence) => {
     const logging = evidence.logging ? [] : loggingSteps(evidence);
+    if (evidence.missed) {
+      return {
+        summary: `Add the rule's tag to the node pools of ${evidence.missed}, or target a tag that they carry.`,
+        notes: [],
+        steps: [],
+      };
+    }
     if (evidence.action === 'deny') {
       return {
         summary: 'Check that the machines which this rule should protect carry its target.',

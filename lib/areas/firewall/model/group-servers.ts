@@ -61,7 +61,7 @@ function poolServers({ resource, body, pools, automaticTag }: ClusterNodes): Ser
 }
 
 /** `BASE-xxxx`, or a number where the base name ends like `-###`. */
-function isNamedFor(name: string, baseName: string): boolean {
+export function isNamedFor(name: string, baseName: string): boolean {
   const base = baseName.replace(/-#.*/, '');
   const suffix = base === baseName ? /^-[a-z0-9]{4}$/ : /^-\d+$/;
   return name.startsWith(base) && suffix.test(name.slice(base.length));

@@ -17,6 +17,7 @@ import { type Editor, type Naming, resourceType } from '@/lib/core/resource-type
 import { projectName } from '@/lib/terraform/names';
 import { same } from '@/lib/util/same';
 import { sortedSet, without } from '@/lib/util/sets';
+import { applyTemplate, managerArguments } from './managed-groups';
 
 // These matter only to a live backend service, so what is not known of one leaves no plan undecided.
 
@@ -151,12 +152,20 @@ export const backendGroups = resourceType({
     network_endpoint_type: argument.note,
     named_port: argument.blocks(namedPort, incidental),
     instances: argument.texts({ names: 'instance', ...incidental }),
+    ...managerArguments,
   },
   offers: { 'backend-group': groupPathIn },
   async put(editor, values, before) {
     if (!holdsVms({ endpointType: values.network_endpoint_type })) return;
-    if (!before) return editor.remark('other-part', 'the firewall rules that will apply to its members');
     const group = groupPathIn(values, editor);
+    const node = values.version.length ? await watchedOwner(editor, values.project) : undefined;
+    const fields = {
+      place: group.split('/', 2).join('/'),
+      namedPorts: sortedSet(values.named_port.flatMap(portEntry)),
+    };
+    const isJudged = node ? await applyTemplate(editor, node, values, fields, before) : Boolean(before);
+    if (!isJudged) editor.remark('other-part', 'the firewall rules that will apply to its members');
+    if (!before) return;
     const ports = withPorts(before.named_port.flatMap(portEntry), values.named_port.flatMap(portEntry));
     await editIfRead(editor, values.project, backendGroupKind, group, ports);
     if (same(before.instances, values.instances)) return;

@@ -106,6 +106,7 @@ export const clusters = resourceType({
   matches: /^google_container_cluster$/,
   arguments: clusterArguments,
   identity: clusterName,
+  target: (values) => ({ kind: clusterKind.name, resource: clusterName(values) }),
   offers: {
     cluster: clusterName,
     range: ({ private_cluster_config }, { symbol }) =>

@@ -6,6 +6,7 @@ import { backendGroups, healthChecks, namedPorts } from './balancers';
 import { clusters, nodePools } from './clusters';
 import { instanceGrants } from './instance-grants';
 import { instances } from './instances';
+import { templates } from './managed-groups';
 import { networks } from './networks';
 import { firewallPolicies, policyRules } from './policies';
 import { plannedPolicies } from './policy-places';
@@ -26,6 +27,7 @@ export const firewallPlanRules: PlanRules = {
     instances,
     ...instanceGrants,
     healthChecks,
+    templates,
     backendGroups,
     namedPorts,
     // After the workloads, which may bring a new project's default network into being.

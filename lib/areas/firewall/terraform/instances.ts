@@ -17,10 +17,8 @@ import { networkOfSubnet } from './subnets';
 const optionalLink = (names: string): argument.Argument<string> =>
   argument.text({ names, ifOmitted: 'computed', ifUnknown: 'ignored' });
 
-const instanceArguments = {
-  project: argument.project,
-  zone: argument.zone,
-  name: argument.ownName,
+/** Those that a template has too. */
+export const machineArguments = {
   tags: argument.texts({ ifUnknown: 'symbol' }),
   machine_type: argument.text({ ifUnknown: 'symbol' }),
   can_ip_forward: argument.flag({ ifOmitted: 'defaulted' }),
@@ -40,6 +38,13 @@ const instanceArguments = {
     ipv6_access_config: argument.blocks({ external_ipv6: argument.note }),
     alias_ip_range: argument.blocks({ ip_cidr_range: argument.note }, { ifUnknown: 'ignored' }),
   }),
+};
+
+const instanceArguments = {
+  project: argument.project,
+  zone: argument.zone,
+  name: argument.ownName,
+  ...machineArguments,
 };
 
 type InstanceValues = argument.ValuesOf<typeof instanceArguments>;
@@ -114,6 +119,18 @@ async function connected(editor: Editor, node: Placement, nic: Interface, index:
   return { ...nic, network };
 }
 
+export async function connectedInstance(
+  editor: Editor,
+  node: Placement,
+  values: InstanceValues,
+): Promise<Instance> {
+  const given = instanceIn(values, editor, pendingLabels(editor));
+  const interfaces = await Promise.all(
+    given.interfaces.map((nic, index) => connected(editor, node, nic, index)),
+  );
+  return { ...given, interfaces };
+}
+
 /** An unknown tag or account matters where a rule would expose the VM for having the right one. */
 async function requireUntargeted(
   editor: Editor,
@@ -140,14 +157,11 @@ export const instances = resourceType({
   matches: /^google_compute_instance$/,
   arguments: instanceArguments,
   identity: instanceName,
+  target: (values) => ({ kind: instanceKind.name, resource: instanceName(values) }),
   offers: { instance: instanceName, range: (_, { symbol }) => symbol('the address') },
   async put(editor, values, before) {
     const node = await ownerOf(editor, values);
-    const given = instanceIn(values, editor, pendingLabels(editor));
-    const interfaces = await Promise.all(
-      given.interfaces.map((nic, index) => connected(editor, node, nic, index)),
-    );
-    const instance = { ...given, interfaces };
+    const instance = await connectedInstance(editor, node, values);
     await requireUntargeted(editor, instance);
     await putDocument(editor, node, instanceKind, instance, before && instanceIn(before, editor));
     if (before || !(await editor.isRead(node, instancePolicyKind))) return;

@@ -6,14 +6,12 @@ import { parseFirewallRule } from '@/lib/areas/firewall/model/rule';
 import { canonicalRanges } from '@/lib/core/net/addresses';
 import type { Placement } from '@/lib/core/node';
 import type { Editor } from '@/lib/core/resource-type';
+import { pendingId } from '@/lib/core/symbols';
 import { plannedAs } from '@/lib/terraform/documents';
 import { listOf } from '@/lib/util/words';
 import { clusterIn, type ClusterValues } from './cluster-values';
 import { joinNetwork, rulesOf } from './networks';
 import { setSubnetRange, subnets } from './subnets';
-
-/** Stands in for the id that Google will choose. No rule can be aimed at that yet, and none is at this. */
-export const newClusterId = '00000000';
 
 async function nodeRangeOf(editor: Editor, host: Placement, subnetwork: string): Promise<string | undefined> {
   const planned = plannedAs(editor, subnets, subnetwork)?.after;
@@ -41,7 +39,7 @@ async function addGkeRules(
   { name, network }: Cluster,
   sources: Record<string, string[]>,
 ): Promise<void> {
-  const stem = `gke-${name}-${newClusterId}`;
+  const stem = `gke-${name}-${pendingId}`;
   for (const [suffix, sourceRanges] of Object.entries(sources).filter(([, ranges]) => ranges.length)) {
     const allowed = ['tcp', 'udp', 'icmp'].map((IPProtocol) => ({ IPProtocol }));
     const rule = parseFirewallRule({
@@ -56,11 +54,8 @@ async function addGkeRules(
 }
 
 export async function createCluster(editor: Editor, node: Placement, values: ClusterValues): Promise<void> {
-  const given = clusterIn(values, newClusterId);
-  // GKE gives a cluster no authorized networks unless it is asked to.
-  const mayHaveList = editor.source.symbols.master_authorized_networks_config?.isCertain;
-  const admits = given.admits ?? (mayHaveList ? undefined : 'anyone');
-  const cluster: Cluster = { ...given, admits, podRanges: podRangesOf(editor, given, values) };
+  const given = clusterIn(values, pendingId);
+  const cluster: Cluster = { ...given, podRanges: podRangesOf(editor, given, values) };
   const host = await joinNetwork(editor, cluster.network);
   const nodeRange = await nodeRangeOf(editor, host, cluster.subnetwork);
   await editor.edit(node, clusterKind, clusterKind.model.path?.(cluster) ?? '', () => cluster);

@@ -120,11 +120,15 @@ async function requireHarmless(editor: Editor, values: RuleValues): Promise<void
     );
 }
 
+const ruleName = ({ project, name }: argument.ValuesOf<typeof ruleArguments>): string =>
+  `${projectName(project)}/global/firewalls/${name}`;
+
 export const firewallRules = resourceType({
   matches: /^google_compute_firewall$/,
   arguments: ruleArguments,
   others: argument.anything({ ifOmitted: 'defaulted' }),
-  identity: ({ project, name }) => `${projectName(project)}/global/firewalls/${name}`,
+  identity: ruleName,
+  target: (values) => ({ kind: firewallRuleKind.name, resource: ruleName(values) }),
   // An update sends every field, so it overwrites what is live.
   async put(editor, given) {
     const values = atWidest(given);

@@ -1,6 +1,6 @@
 import type { Grant } from '@/lib/core/iam/policy';
 import type { Severity } from '@/lib/core/severity';
-import { mayBeNewAgent, parseMember } from './members';
+import { mayBeNewAgent, parseMember, wholePoolOf } from './members';
 import { type Power, powerOf } from './power';
 import { isBasicRole, type Roles } from './role-definition';
 import { isOutsider, type Trust } from './trust';
@@ -33,6 +33,7 @@ function insiderSeverity({ role, member }: Grant, power: Power, on: string): Sev
   // Google grants an agent its role whenever an API is enabled.
   const isOwnRole = /serviceAgent\w*$/i.test(role) || (role === 'roles/editor' && !isAboveProjects(on));
   if (isAgent && isOwnRole) return 'low';
+  if (power === 'escalate' && wholePoolOf(member)) return 'high';
   if (isResource(on)) return power === 'escalate' ? 'medium' : 'low';
   if (power === 'view') return 'low';
   // Nobody can sign in as an agent.

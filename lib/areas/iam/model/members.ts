@@ -60,3 +60,8 @@ export function agentOf(service: 'gke' | 'compute' | 'apis', projectNumber: stri
 export function mayBeNewAgent(member: string): boolean {
   return isSymbol(/^serviceAccount:([^@]+)@/.exec(member)?.[1] ?? '');
 }
+
+/** The workload identity pool of which a member is every identity. For GitHub's issuer, that is every repository. */
+export function wholePoolOf(member: string): string | undefined {
+  return /^principalSet:.*\/workloadIdentityPools\/([^/.]+)\/\*$/.exec(member)?.[1];
+}

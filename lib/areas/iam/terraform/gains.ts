@@ -14,6 +14,7 @@ import { type AreaReview, differencesOf, type Meaning } from '@/lib/core/plan-ru
 import type { Difference, Outlook } from '@/lib/core/resource-type';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
+import { isNarrowedPool } from './pool-providers';
 import { abilityWords, accountGivenBy, reachOf, reachWords, type RoleHeld, shortName } from './reach';
 
 type Policy = { bindings: Binding[] };
@@ -115,6 +116,7 @@ async function meaningsOf(
       text: `lets ${namesOf(told)} ${able}${first.condition ? ', under a condition' : ''}`,
       keys: told.map(findingKey),
       standsFor: ({ text }) => text.startsWith(`${roleWords(first)} granted to `),
+      isHarmless: gaining.every(({ member }) => isNarrowedPool(outlook.planned, member)),
       isHarm: reach.length > 0 && !(await isTrueOfAll(told, isSafe)),
     },
   ];

@@ -1,5 +1,6 @@
 import { breaks } from '@/lib/areas/project/terraform/losses';
 import type { Arguments, ValuesOf } from '@/lib/core/arguments';
+import { canonicalMember } from '@/lib/core/iam/member';
 import type { Binding, IamPolicy } from '@/lib/core/iam/policy';
 import { neverRead } from '@/lib/core/node';
 import { Undecided } from '@/lib/core/remarks';
@@ -33,6 +34,8 @@ export interface PolicyHolder<Shape extends Arguments> extends Pick<ResourceType
   /** Those that say whose policy it is. */
   arguments: Shape;
   identity: Namer<Shape>;
+  /** Where the policy is stored, if it is. */
+  target?: ResourceType<Shape>['target'];
   open(editor: Editor, values: ValuesOf<Shape>): Promise<OpenPolicy> | OpenPolicy;
 }
 
@@ -75,14 +78,26 @@ function requireNobodyHidden(policy: IamPolicy, binding: Binding): void {
   }
 }
 
+/** Those that any grant holds which the resource makes. */
+function namesIn({ role = '', member, members = [] }: Partial<GrantValues>): string[] {
+  const [first] = member ? [member] : role ? [] : members;
+  return [role, ...(first ? [canonicalMember(first)] : [])];
+}
+
 /** The `_iam_policy`, `_iam_binding` and `_iam_member` types of a holder, in that order. */
 export function grantTypes<Shape extends Arguments>(holder: PolicyHolder<Shape>): ResourceType[] {
-  const { family, identity, open, isFallback, others } = holder;
+  const { family, identity, target, open, isFallback, others } = holder;
   type With<More> = ValuesOf<Shape> & More;
   const common = (suffix: string, own: Arguments): ResourceType => ({
     matches: new RegExp(`^google_(${family})_iam_${suffix}$`),
     arguments: { ...holder.arguments, ...own },
     ...{ isFallback, others, isIdempotent: true },
+    target:
+      target &&
+      ((values: With<Partial<GrantValues>>, naming) => ({
+        ...target(values, naming),
+        mentions: suffix === 'policy' ? undefined : namesIn(values),
+      })),
   });
 
   /** Google takes no condition on a basic role. */
@@ -108,16 +123,16 @@ export function grantTypes<Shape extends Arguments>(holder: PolicyHolder<Shape>)
   }
 
   async function overwrite(editor: Editor, values: ValuesOf<Shape>, policy: IamPolicy): Promise<void> {
-    const target = await open(editor, values);
-    requireKnown(target);
-    await target.edit(() => policy);
+    const opened = await open(editor, values);
+    requireKnown(opened);
+    await opened.edit(() => policy);
   }
 
   async function setMembers(editor: Editor, values: ValuesOf<Shape>, binding: Binding): Promise<void> {
     if (isRefused(editor, values, binding)) return;
-    const target = await open(editor, values);
-    requireNobodyHidden(requireKnown(target), binding);
-    await target.edit((policy) => withMembers(policy, binding, () => binding.members));
+    const opened = await open(editor, values);
+    requireNobodyHidden(requireKnown(opened), binding);
+    await opened.edit((policy) => withMembers(policy, binding, () => binding.members));
   }
 
   async function editMember(editor: Editor, values: With<GrantValues>, isHeld: boolean): Promise<void> {

@@ -6,6 +6,7 @@ import { gainsIn } from './gains';
 import { lastAdminsLost } from './last-admin';
 import { auditConfigs, memberRemovals, nodeGrants, policyDocuments } from './node-policies';
 import { otherGrants } from './other-policies';
+import { poolProviders } from './pool-providers';
 import { customRoles } from './roles';
 import { unseenGrants } from './unseen-grants';
 import { datasetAccess, datasets } from './datasets';
@@ -16,6 +17,7 @@ export const iamPlanRules: PlanRules = {
     accounts,
     defaultAccounts,
     customRoles,
+    poolProviders,
     policyDocuments,
     ...nodeGrants,
     auditConfigs,

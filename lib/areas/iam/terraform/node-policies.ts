@@ -34,6 +34,7 @@ export const nodeGrants = grantTypes({
   family,
   arguments: ownerArguments,
   identity: (values, { source }) => ownerIn(source.type, values),
+  target: (values, { source }) => ({ kind: iamPolicyKind.name, resource: ownerIn(source.type, values) }),
   open,
 });
 
@@ -59,6 +60,11 @@ export const auditConfigs = resourceType({
       ...emptyPolicy,
       auditConfigs: auditConfigsIn(values),
     }),
+  target: (values, { source }) => ({
+    kind: iamPolicyKind.name,
+    resource: ownerIn(source.type, values),
+    mentions: [values.service],
+  }),
   put: (editor, values) => setEntry(editor, values, auditConfigsIn(values)),
   remove: (editor, values) => setEntry(editor, values, []),
 });

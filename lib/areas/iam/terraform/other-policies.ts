@@ -11,6 +11,7 @@ import type { Editor, Naming } from '@/lib/core/resource-type';
 import { textOf } from '@/lib/terraform/shape';
 import { emptyPolicy } from './grant-values';
 import { grantTypes, type OpenPolicy } from './grants';
+import { isNarrowedPool } from './pool-providers';
 import { policyShownBy } from './unseen-grants';
 
 const notOfTarget = /^(id|etag|project|region|zone|location|role|members?|policy_data|deletion_\w+)$/;
@@ -40,7 +41,12 @@ async function settingFor(
   const grants = [...grantsOf(policy).values()];
   const { settingOf } = await settingsIn(estate, { node, rules: editor.rules }, grants);
   const names = grants.map(({ role }) => role);
-  return { ...settingOf(on), roles: await rolesAt(estate, node, names) };
+  const setting = settingOf(on);
+  return {
+    ...setting,
+    roles: await rolesAt(estate, node, names),
+    isApproved: (grant) => setting.isApproved?.(grant) || isNarrowedPool(editor.planned, grant.member),
+  };
 }
 
 /** A policy that was not read, of which the plan shows `shown`. */

@@ -3,6 +3,7 @@ import { grantsIn, type HeldGrant, policyKinds } from '@/lib/areas/iam/checks/gr
 import { abilities, projectWords } from '@/lib/areas/iam/model/abilities';
 import { accountAt, actingPermissions, actingRoles } from '@/lib/areas/iam/model/acting';
 import { isResource } from '@/lib/areas/iam/model/grant-severity';
+import { wholePoolOf } from '@/lib/areas/iam/model/members';
 import { type Estate, referrersTo } from '@/lib/core/estate';
 import { pathOf, pathsTaking, placeWords } from '@/lib/core/iam/resource-names';
 import { accountName, needReference } from '@/lib/core/needs';
@@ -54,6 +55,7 @@ export async function reachOf(estate: Estate, account: string): Promise<RoleHeld
 /** As in `deployer@pay-prod`. */
 export function shortName(member: string): string {
   if (holdsSymbol(member)) return member;
+  if (wholePoolOf(member)) return `every identity of the pool ${wholePoolOf(member)}`;
   return member.replace(/^(user|group|serviceAccount):/, '').replace(/\.iam\.gserviceaccount\.com$/, '');
 }
 

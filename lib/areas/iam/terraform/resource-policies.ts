@@ -74,6 +74,7 @@ function family<Shape extends argument.Arguments>(
     family: pattern,
     arguments: shape,
     identity: (values) => `the IAM policy of ${nameOf(values)}`,
+    target: (values) => ({ kind: resourcePolicyKind.name, resource: nameOf(values) }),
     async open(editor, values) {
       const name = nameOf(values);
       return (

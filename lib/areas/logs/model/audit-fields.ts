@@ -81,11 +81,18 @@ function severitiesOf({ hasNoSeverity }: Profile, { successfulAt }: Entries): nu
   return successfulAt === undefined ? severityRanges.audit : severityRanges.successful;
 }
 
+/** Newer resource types are named after their service, as in `datastream.googleapis.com/Stream`. */
+function serviceOfType({ operator, value }: Comparison): string | undefined {
+  return ['=', '!=', ':'].includes(operator) ? /^\w+\.googleapis\.com(?=\/|$)/.exec(value)?.[0] : undefined;
+}
+
 /** For the Data Access entries that bear one service's name. */
 function matchServiceField(test: Comparison, service: string, entries: Entries): Condition {
   const field = fieldName(test.field);
   const profile = profiles.get(service) ?? {};
   const listed = listedFields.get(field);
+  const named = field === 'resource.type' && serviceOfType(test);
+  if (named) return byAffirmative(test, (asked) => named === service && varying(testText(asked)));
   if (listed) return matchVocabulary(test, service, profile[listed.list] ?? {}, listed);
   if (field === fields.service) return compare(service, test);
   if (field === fields.severity) return compareSeverity(test, severitiesOf(profile, entries));

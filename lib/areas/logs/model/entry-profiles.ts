@@ -56,7 +56,7 @@ export const adminMethods: Vocabulary = {
 
 /** A service whose profile does not list one of these labels does not have it. */
 export const distinctLabels = [
-  ...['container_name', 'pod_name', 'node_name', 'namespace_name'],
+  ...['container_name', 'pod_name', 'node_name', 'namespace_name', 'cluster_name'],
   ...['bucket_name', 'key_ring_id', 'crypto_key_id'],
 ];
 
@@ -121,12 +121,15 @@ const byApi: Record<string, Profile> = {
     methods: { known: ['GetProject', 'GetIamPolicy'], prefixes: ['google.cloud.resourcemanager.'] },
     resourceTypes: including('project'),
   },
+  cloudscheduler: { resourceTypes: including('cloud_scheduler_job') },
   cloudsql: {
     methods: api(['cloudsql.'], under('cloudsql.instances.', 'get list connect query'), ['cloudsql.']),
     resourceTypes: including('cloudsql_database'),
     labels: ['database_id', 'region'],
     details: /(Pg|Mysql)AuditEntry|google\.cloud\.sql\./i,
   },
+  cloudtasks: { resourceTypes: including('cloud_tasks_queue') },
+  composer: { resourceTypes: { known: ['cloud_composer_environment'], marks: ['composer'] } },
   compute: {
     methods: api(
       words('compute. v1.compute. beta.compute. alpha.compute.'),
@@ -144,7 +147,11 @@ const byApi: Record<string, Profile> = {
     resourceTypes: including('gke_cluster', 'gke_nodepool'),
     labels: ['cluster_name', 'location'],
   },
-  dataproc: { methods: api(['google.cloud.dataproc.']), resourceTypes: { marks: ['dataproc'] } },
+  dataproc: {
+    methods: api(['google.cloud.dataproc.']),
+    resourceTypes: { marks: ['dataproc'] },
+    labels: ['cluster_name', 'region'],
+  },
   datastore: { methods: api(['google.datastore.']) },
   dns: { methods: api(['dns.']), resourceTypes: including('dns_managed_zone') },
   firestore: { methods: api(['google.firestore.']) },
@@ -170,6 +177,7 @@ const byApi: Record<string, Profile> = {
     resourceTypes: { known: ['pubsub_topic'], marks: ['pubsub_'] },
     labels: ['topic_id', 'subscription_id'],
   },
+  redis: { resourceTypes: including('redis_instance') },
   run: {
     methods: api(['google.cloud.run.']),
     resourceTypes: { known: ['cloud_run_revision'], marks: ['cloud_run_'] },
@@ -227,7 +235,7 @@ export const profiles = new Map<string, Profile>([
         only: 'prefixed',
       },
       resourceTypes: { ...exactly('k8s_cluster'), marks: ['k8s'] },
-      resourceNames: { marks: ['k8s.io/', 'core/v1/', 'namespaces/kube-'] },
+      resourceNames: { marks: ['k8s.io/', 'core/v1/', 'namespaces/kube-', 'livez', 'readyz'] },
       labels: ['location', 'cluster_name'],
       callerMark: 'system:',
       hasNoSeverity: true,

@@ -5,7 +5,7 @@ import { lastSegment, nodeTypeOf } from '@/lib/core/names';
 import { Undecided } from '@/lib/core/remarks';
 import { type Editor, type Naming, resourceType } from '@/lib/core/resource-type';
 import { ownerOf, putDocument, removeDocument } from '@/lib/terraform/documents';
-import { ownerArguments, ownerIn } from '@/lib/terraform/names';
+import { type Owner, ownerArguments, ownerIn } from '@/lib/terraform/names';
 import { sortedBy } from '@/lib/util/sets';
 import { addNewBucket } from '@/lib/areas/iam/terraform/resource-policies';
 import { writerNeedOf } from '@/lib/areas/logs/model/writer';
@@ -80,10 +80,14 @@ async function putSink(editor: Editor, values: SinkValues, before?: SinkValues):
   );
 }
 
+const sinkName = (values: Owner, { source }: Naming, name: string): string =>
+  `${ownerIn(source.type, values)}/sinks/${name}`;
+
 export const sinks = resourceType({
   matches: /^google_logging_(organization|folder|project)_sink$/,
   arguments: sinkArguments,
-  identity: (values, { source }) => `${ownerIn(source.type, values)}/sinks/${values.name}`,
+  identity: (values, naming) => sinkName(values, naming, values.name),
+  target: (values, naming) => ({ kind: logSinkKind.name, resource: sinkName(values, naming, values.name) }),
   offers: { member: writerOf },
   outlives: ({ name }) => isBuiltIn(name),
   put: putSink,
@@ -110,6 +114,11 @@ export const exclusions = resourceType({
   matches: /^google_logging_(organization|folder|project)_exclusion$/,
   arguments: ownExclusion,
   identity: (values, { source }) => `${ownerIn(source.type, values)}/exclusions/${values.name}`,
+  target: (values, naming) => ({
+    kind: logSinkKind.name,
+    resource: sinkName(values, naming, '_Default'),
+    mentions: [values.name],
+  }),
   put: setExclusion,
   remove: setExclusion,
 });

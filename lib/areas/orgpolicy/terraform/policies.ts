@@ -9,7 +9,7 @@ import { lastSegment } from '@/lib/core/names';
 import { publicName } from '@/lib/core/node';
 import type { PlannedResource } from '@/lib/core/planned-resource';
 import { Undecided } from '@/lib/core/remarks';
-import { type Editor, resourceType } from '@/lib/core/resource-type';
+import { type Editor, type Namer, resourceType } from '@/lib/core/resource-type';
 import { holdsSymbol } from '@/lib/core/symbols';
 import { putDocument, removeDocument } from '@/lib/terraform/documents';
 import { ownerArguments, ownerIn, projectName } from '@/lib/terraform/names';
@@ -115,10 +115,14 @@ function policyIn(values: PolicyValues, naming: Source): OrgPolicy {
   return parseOrgPolicy({ name, spec: specIn(values.spec), dryRunSpec: specIn(values.dry_run_spec) });
 }
 
+const secondName: Namer<typeof policyArguments> = (values, naming) =>
+  `${values.parent}/policies/${constraintIn(values, naming)}`;
+
 export const secondGeneration = resourceType({
   matches: /^google_org_policy_policy$/,
   arguments: policyArguments,
-  identity: (values, naming) => `${values.parent}/policies/${constraintIn(values, naming)}`,
+  identity: secondName,
+  target: (values, naming) => ({ kind: orgPolicyKind.name, resource: secondName(values, naming) }),
   put: (editor, values, before) =>
     apply(editor, values.parent, before && policyIn(before, editor), policyIn(values, editor)),
   remove: (editor, values) => apply(editor, values.parent, policyIn(values, editor)),
