@@ -8,6 +8,7 @@ import { didYouMean } from '@/lib/util/did-you-mean';
 import { megabyte } from '@/lib/util/read-limited';
 import { messageOf, oneLine } from '@/lib/util/words';
 import { firstFault, yamlOptions } from '@/lib/util/yaml';
+import { plainFaults } from '@/lib/util/plain-faults';
 
 export const largestConfig = megabyte;
 const mostFaults = 20;
@@ -38,8 +39,7 @@ function keysAt([section, , inner]: Path): string[] {
 
 function faultsOf(issue: z.core.$ZodIssue, { at }: Pick<ConfigFile, 'at'>): string[] {
   const { path, message } = issue;
-  if (issue.code !== 'unrecognized_keys')
-    return [at(path, `${message.replace(/^Invalid input: .* received undefined$/, 'is missing')}.`)];
+  if (issue.code !== 'unrecognized_keys') return [at(path, `${message}.`)];
   return issue.keys
     .slice(0, mostFaults)
     .map((key) => at([...path, key], `is no key of the configuration.${didYouMean(key, keysAt(path))}`));
@@ -79,7 +79,7 @@ export function parseConfig(bytes: Uint8Array): ConfigFile {
       .slice(1);
     return oneLine(`Line ${lineOf(document, lineCounter, path)}, ${name || 'the top level'}: ${remark}`);
   }
-  const { data: config, error } = configSchema.safeParse(value);
+  const { data: config, error } = configSchema.safeParse(value, { error: plainFaults });
   if (error) {
     const faults = error.issues.slice(0, mostFaults).flatMap((issue) => faultsOf(issue, { at }));
     const hasUnknownKey = error.issues.some(({ code }) => code === 'unrecognized_keys');

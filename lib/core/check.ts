@@ -73,6 +73,8 @@ export interface Check<Value, Evidence> {
   resolution(facts: Value, finding: Stored<Evidence>, opening: Violation<Evidence>[]): Resolution;
   /** For a finding that it cannot judge: what that says is known to be so no longer, and it ends as superseded. */
   isOutdated?(facts: Value, finding: Stored<Evidence>): boolean;
+  /** For an open finding that comes to affect these too: whether that is as bad as if it had just opened. */
+  spreadsHarm?(added: string[]): boolean;
   /** How it judges what spans many nodes, so that one fault there is one finding. */
   wider?: { facts: Facts<unknown> } & Pick<Check<unknown, Evidence>, 'evaluate' | 'resolution'>;
   /** The evidence as sentences. */

@@ -1,6 +1,7 @@
 import { groupBy, without } from '@/lib/util/sets';
 import type { Undoable } from './area';
 import type { Judgement, Violation } from './check';
+import type { ChangeDescription } from './effects';
 import type { Estate } from './estate';
 import type { Facts, Subject } from './facts';
 import { judgementsOf } from './judgements';
@@ -18,7 +19,7 @@ export interface Harm {
   severity: Severity;
   resource: string;
   title: string;
-  /** It was as severe before, and only reaches more. */
+  /** It was as severe before, and what it now reaches too is no such harm by itself. */
   onlySpreads: boolean;
 }
 
@@ -38,8 +39,9 @@ function harmsBetween(before: Judgement[], after: Judgement[]): Harm[] {
       const isWorse = was
         ? rankOf(severity) < rankOf(was.severity ?? check.severity) && !violation.isCautious
         : !unknown.includes(keyOf(violation));
-      const spreads = was && without(affects, was.affects ?? []).length > 0;
-      return isWorse || spreads ? { check: check.id, severity, resource, title, onlySpreads: !isWorse } : [];
+      const added = was ? without(affects, was.affects ?? []) : [];
+      const onlySpreads = !isWorse && !check.spreadsHarm?.(added);
+      return isWorse || added.length ? { check: check.id, severity, resource, title, onlySpreads } : [];
     });
   });
 }
@@ -79,8 +81,11 @@ export async function harmsOf<Change extends Undoable>(
 }
 
 /** Effects that name a check take its finding's severity. A finding that is worse than all of them is added. */
-export function ratedByHarms(effects: Effect[], harms: Harm[]): Effect[] {
-  let rated = worstFirst(effects);
+export function ratedByHarms<Change extends Pick<ChangeDescription, 'severity' | 'effects'>>(
+  change: Change,
+  harms: Harm[],
+): Change {
+  let rated = worstFirst(change.effects);
   for (const [check, found] of groupBy(worstFirst(harms), (harm) => harm.check)) {
     const [{ severity, resource }] = found;
     const worst = rated.find((effect) => effect.check === check);
@@ -96,11 +101,11 @@ export function ratedByHarms(effects: Effect[], harms: Harm[]): Effect[] {
     else if (opened && atLeast('medium').includes(opened.severity) && isWorse(rated[0], opened.severity))
       rated.push({
         severity: opened.severity,
-        text: `as a result, ${opened.title}`,
+        text: `causes a finding: ${opened.title}`,
         check,
         weighedBy: opened.resource,
       });
     rated = worstFirst(rated);
   }
-  return rated;
+  return { ...change, severity: rated[0]?.severity ?? change.severity, effects: rated };
 }

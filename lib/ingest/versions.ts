@@ -1,4 +1,4 @@
-import { describeChange, describeEffects } from '@/lib/core/effects';
+import { describeChange } from '@/lib/core/effects';
 import { ratedByHarms } from '@/lib/core/harms';
 import { currentFormat, withoutAdditions } from '@/lib/core/model';
 import { referencesOf } from '@/lib/core/needs';
@@ -63,12 +63,8 @@ function changeOf(
   );
   const own = describeChange(model, from, to, effects, rulesFor(rules, node));
   if (!own) return [];
-  const rated = ratedByHarms(
-    own.effects.map((effect) => ratedBy(rules, node, effect)),
-    harms,
-  );
-  const description = describeEffects(model.label(to ?? from), own.type, rated);
-  if (!description) return [];
+  const rated = own.effects.map((effect) => ratedBy(rules, node, effect));
+  const description = ratedByHarms({ ...own, effects: rated }, harms);
   const subjects = (before && after && model.subjects?.(before.body, body)) || [];
   const place = { owner: node.name, project: node.projectId, kind: reading.kind, resource };
   return [

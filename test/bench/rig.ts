@@ -27,7 +27,15 @@ export async function withFleet(size, work) {
         const line = await outputLine(running, /is running|is at (\S+)/);
         const peakMegabytes = () =>
           /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${running.child.pid}/status`, 'utf8'))[1] / 1024;
-        return await use({ peakMegabytes, address: line[1] });
+        // Its user and system time, in hundredths of a second.
+        const cpuSeconds = () => {
+          const [user, system] = readFileSync(`/proc/${running.child.pid}/stat`, 'utf8')
+            .split(') ')[1]
+            .split(' ')
+            .slice(11);
+          return (Number(user) + Number(system)) / 100;
+        };
+        return await use({ peakMegabytes, cpuSeconds, address: line[1] });
       } finally {
         await running.stop();
       }

@@ -148,9 +148,9 @@ it('weighs an exemption as low only where the rules approve all that it reaches'
 
   exempt(app, 'anywhere', 'in-prod');
   exempt(folder, 'anywhere', 'in-prod', 'in-storage');
-  expect((await weighed()).sort()).toEqual([
+  expect((await weighed()).sort().reverse()).toEqual([
     expect.stringMatching(
-      /^high IAM policy: user:in-prod\S+ and user:in-storage\S+ exempted from .*; user:anywhere\S+ exempted, as/,
+      /^medium IAM policy: user:in-prod\S+ and user:in-storage\S+ exempted from .*; user:anywhere\S+ exempted, as/,
     ),
     expect.stringMatching(
       /^low IAM policy: user:anywhere\S+ and user:in-prod\S+ exempted, as the rules approve, from/,

@@ -1,10 +1,14 @@
 import { expect, it } from 'vitest';
+import { saveBaseline } from '@/lib/areas/drift/baselines';
+import { declaredResources } from '@/lib/areas/drift/declared-state';
 import { worstFirst } from '@/lib/core/severity';
 import { addContainer, addProject, apis } from '@/lib/simulator/model/cloud';
 import { bucketDestination } from '@/lib/simulator/model/log-routing';
 import { backendService, firewall, policyRule, securityPolicy, tcp } from '@/lib/simulator/model/resources';
 import { fullAuditLogs, smallCloud } from '@/test/support/cloud';
+import { routingKey, startPagerDuty } from '@/test/support/pagerduty';
 import { polled } from '@/test/support/plumbline';
+import { addWebhook, allSent } from '@/test/support/receiver';
 
 const internet = ['0.0.0.0/0'];
 
@@ -224,8 +228,56 @@ it('rates only the change that does the harm, among many', async () => {
     });
   await plumbline.poll();
   expect((await plumbline.changes()).filter(({ severity }) => severity !== 'low')).toMatchObject([
-    { severity: 'critical', summary: expect.stringContaining('rdp opens RDP on new-17 to the internet') },
+    { severity: 'critical', summary: expect.stringContaining('VM new-17: created') },
   ]);
+});
+
+it('rates a VM that joins a critical finding by what it adds', async () => {
+  const { cloud, app } = guardedCloud();
+  for (const vm of app.instances) vm.tags.items = [];
+  const [inside, outside] = app.instances;
+  app.instances.push({ ...outside, name: 'first', tags: { items: ['desktop'] } });
+  const plumbline = await polled(cloud);
+  for (const vm of [inside, outside]) vm.tags.items = ['desktop'];
+  expect((await weighed(plumbline, exposed))[0]).toEqual({ 'vm-1': 'medium', 'vm-2': 'critical' });
+});
+
+it('pages once for a drift that denies everything', async () => {
+  const { cloud, app } = guardedCloud();
+  const plumbline = await polled(cloud);
+  const rule = {
+    priority: 2147483647,
+    action: 'allow',
+    match: [{ versioned_expr: 'SRC_IPS_V1', config: [{ src_ip_ranges: ['*'] }] }],
+  };
+  const type = 'google_compute_security_policy';
+  const resources = [
+    {
+      address: `${type}.edge`,
+      mode: 'managed',
+      type,
+      values: { project: 'app', name: 'edge', rule: [rule] },
+    },
+  ];
+  await saveBaseline(
+    plumbline,
+    'main',
+    declaredResources({ format_version: '1.0', values: { root_module: { resources } } }),
+  );
+  const pager = await startPagerDuty();
+  await addWebhook(plumbline.context, {
+    url: pager.url,
+    format: 'pagerduty',
+    token: routingKey,
+    severity: 'critical',
+  });
+  for (const action of ['deny(403)', 'allow']) {
+    app.securityPolicies = [securityPolicy('edge', [], action)];
+    await plumbline.poll();
+    await allSent(plumbline);
+  }
+  expect(await plumbline.findings({ check: 'terraform.drift', state: 'resolved' })).toHaveLength(1);
+  expect(pager.events.map(({ event_action }) => event_action)).toEqual(['trigger', 'resolve']);
 });
 
 it('blames a lost log on the sinks that carried it, when many are edited at once', async () => {

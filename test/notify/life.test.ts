@@ -68,7 +68,7 @@ it('tells of a muted low finding that turns critical, and resolves its incident 
     { id, severity: 'critical', state: 'open' },
   ]);
   const { items } = await queryEvents(plumbline.context, { limit: 100, severity: 'critical' });
-  expect(items.map(({ type }) => type)).toEqual(['finding.worsened']);
+  expect(items.map(({ type }) => type)).toEqual(['change', 'finding.worsened']);
   expect((await queryOverview(plumbline.context, { days: 1 })).worse.findings).toMatchObject([{ id }]);
   expect(summaries(pager)).toEqual(['app: open-ssh opens SSH on ssh to the internet']);
 

@@ -55,7 +55,7 @@ function turnedEffects({ step, hits, before, after }: FormerRule, facts: Network
   return [
     {
       severity: hits || strangersIn(turned.peers).length ? 'high' : 'medium',
-      text: `traffic ${traffic} is no longer ${isDenial ? 'denied' : 'allowed'}${hits ? ` (${rule} had ${plural(hits, 'hit')} in 30 days)` : ''}`,
+      text: `traffic ${traffic} ${turned.isCertain ? 'is no longer' : 'may no longer be'} ${isDenial ? 'denied' : 'allowed'}${hits ? ` (${rule} had ${plural(hits, 'hit')} in 30 days)` : ''}`,
       check: checkOf(step, turned),
     },
   ];

@@ -163,16 +163,13 @@ export function ratedByFindings(changes: Change[], opens: Found[]): Change[] {
         severity: severityOf(found),
         resource: found.violation.resource,
         title: titleOf(found),
-        onlySpreads: Boolean(found.spreadsTo),
+        onlySpreads: Boolean(found.spreadsTo && !found.check.spreadsHarm?.(found.spreadsTo)),
       };
       return found.sources.map(({ address }) => ({ address, harm }));
     });
   const byAddress = groupBy(harms, ({ address }) => address);
   return changes.map((change) => {
     const own = change.addresses.flatMap((address) => byAddress.get(address) ?? []).map(({ harm }) => harm);
-    const effects = ratedByHarms(change.effects, own);
-    return effects[0]?.severity === change.severity
-      ? change
-      : { ...change, ...describeEffects(change.label, change.type, effects) };
+    return ratedByHarms(change, own);
   });
 }

@@ -4,6 +4,7 @@ import { type Endpoint, type InputOf, takesJson } from '@/lib/core/endpoint';
 import { didYouMean } from '@/lib/util/did-you-mean';
 import { without } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
+import { plainFaults } from '@/lib/util/plain-faults';
 import { readJsonBody } from './body';
 
 const mostNamed = 5;
@@ -56,7 +57,10 @@ export async function readInput<Definition extends Endpoint>(
   const query = readQuery(request, inBody ? [] : without(names, Object.keys(params)));
   const hasFields = definition.method !== 'GET' && !definition.upload;
   const fields = hasFields ? await readFields(request, inBody ? names : []) : {};
-  const { data, error } = definition.input.safeParse({ ...query, ...fields, ...params });
+  const { data, error } = definition.input.safeParse(
+    { ...query, ...fields, ...params },
+    { error: plainFaults },
+  );
   if (error) throw new HttpError(400, error.issues.map(faultOf).join('; '));
   return data as InputOf<Definition>;
 }

@@ -50,8 +50,10 @@ function sourcesToKeep(sources: string[]): string[] {
   return formatRanges(union([...subtract(all, publicPart(all)), ...intersect(all, addressSet([iapRange]))]));
 }
 
+const outsideAddress = 'the outside address of';
+
 function waysInto({ name, project, external }: Exposed): string[] {
-  return [`${name} in ${project}`, ...(external ? [`the outside address of ${name}`] : [])];
+  return [`${name} in ${project}`, ...(external ? [`${outsideAddress} ${name}`] : [])];
 }
 
 function violationOf(
@@ -127,6 +129,8 @@ export const openToInternet: Check<NetworkAnalysis, Evidence> = {
       );
     },
   }),
+
+  spreadsHarm: (added) => added.some((way) => way.startsWith(outsideAddress)),
 
   explain: ({ project, sources, services, ports, reached, more, incomplete, mayBeStoppedBy }) => {
     const [outside, inside] = [true, false].map((wanted) =>

@@ -13,6 +13,8 @@ export interface Turned {
   peers: SpanSet;
   peerIdentities: string[];
   traffic: SpanSet;
+  /** Some of it is known to. */
+  isCertain: boolean;
 }
 
 interface Target {
@@ -46,8 +48,8 @@ export function turnedTraffic(
       [...decide(before.stepsIn(region), flow)]
         .filter(({ step }) => isRule(step))
         .flatMap(({ box }) => [...decide(after.stepsIn(region), { ...flow, box })])
-        .filter((piece) => outcomeOf(piece, flow.direction) !== rule.ref.action)
-        .map(({ box }) => ({ box, peer: flow.peer })),
+        .map((piece) => ({ box: piece.box, peer: flow.peer, outcome: outcomeOf(piece, flow.direction) }))
+        .filter(({ outcome }) => outcome !== rule.ref.action),
     ),
   );
   if (!turned.length) return undefined;
@@ -55,5 +57,6 @@ export function turnedTraffic(
     peers: union(turned.flatMap(({ box, peer }) => (peer.length ? [] : box[0]))),
     peerIdentities: [...new Set(turned.flatMap(({ peer }) => peer))],
     traffic: union(turned.flatMap(({ box }) => box[2])),
+    isCertain: turned.some(({ outcome }) => outcome !== 'unknown'),
   };
 }
