@@ -8,7 +8,7 @@ import { requiredOf } from './model/required';
 import { storedEstate } from '@/lib/store/estate';
 import { loadReads } from '@/lib/store/reads';
 import { requireKept } from '@/lib/store/retention';
-import { auditFacts } from './checks/audit-facts';
+import { auditOf } from './checks/audit-facts';
 import type { QueryContext } from '@/lib/queries/context';
 import { toPage } from '@/lib/queries/paging';
 import { projectPageSql } from '@/lib/queries/project-filter';
@@ -24,7 +24,7 @@ export async function queryAuditCoverage(
   const stored = storedEstate(db, at);
   // What a project held when polling stopped says nothing about it now.
   const estate = at || isPolled(node) ? stored : { ...stored, outcome: () => Promise.resolve(undefined) };
-  const { coverage, complete, lineage, rules } = await auditFacts.gather(estate, {
+  const { coverage, complete, lineage, rules } = await auditOf(estate, {
     node,
     now: Date.now(),
     rules: await loadRules(db, settings, at),

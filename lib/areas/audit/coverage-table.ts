@@ -3,9 +3,8 @@ import type { CellState } from '@/lib/core/log-types';
 import { logTypesOf } from '@/lib/core/rules';
 import type { CellCounts } from '@/lib/api/projects';
 import { contentHash } from '@/lib/util/hash';
-import { type AuditFacts, auditFacts } from './checks/audit-facts';
+import { type Audit, type AuditFacts, auditFacts } from './checks/audit-facts';
 import { alwaysLogged } from './model/audit-names';
-import type { LostLogs } from './model/lost-logs';
 import { requiredOf } from './model/required';
 import { encodeCells, encodeRequired, encodeSources, type Required, type Sources } from './model/row-format';
 
@@ -13,13 +12,12 @@ interface Row extends CellCounts {
   complete: boolean;
   ancestors: string[];
   cells: Record<string, string>;
-  lost: LostLogs;
   sources: Sources;
   required: Required;
   answer: string;
 }
 
-export function coverageRowOf({ coverage, lost, complete, lineage, rules }: AuditFacts): Row {
+export function coverageRowOf({ coverage, complete, lineage, rules }: Audit): Row {
   const { services } = coverage;
   const known = services.flatMap((service) =>
     requiredOf(rules, service).map((type) => service.logTypes[type].state),
@@ -37,7 +35,6 @@ export function coverageRowOf({ coverage, lost, complete, lineage, rules }: Audi
     complete,
     ancestors: lineage.slice(1).map(({ name }) => name),
     cells: Object.fromEntries(cells),
-    lost,
     sources: encodeSources(coverage),
     required,
     answer: contentHash([usual, unusual, required, complete]).slice(0, 12),
@@ -48,5 +45,5 @@ export const coverageTable: Table<AuditFacts> = {
   name: 'CoverageRow',
   facts: auditFacts,
   keepsHistory: true,
-  rows: (facts) => [coverageRowOf(facts)],
+  rows: (facts) => [{ ...coverageRowOf(facts), lost: facts.lost }],
 };

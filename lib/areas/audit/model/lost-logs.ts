@@ -10,11 +10,16 @@ function better(was: string | undefined, is: string): string {
   return was === 'c' || (was === 'x' && is !== 'c') ? was : is;
 }
 
+/** Then nothing can have been lost. */
+export function logsEverything({ services }: Coverage): boolean {
+  return services.every(({ logTypes: cells }) => encodeCells(cells) === 'ccc');
+}
+
 export function lostLogsOf({ services }: Coverage, last: LastCoverage | undefined): LostLogs {
   const lost = services.flatMap(({ service, logTypes: cells }) => {
     const was = last?.lost[service] ?? last?.cells[service];
-    if (!was) return [];
     const is = encodeCells(cells);
+    if (!was || was === is) return [];
     const best = [...is].map((letter, index) => better(was[index], letter)).join('');
     return best === is ? [] : [[service, best] as const];
   });

@@ -1,3 +1,4 @@
+import { perObject } from '@/lib/util/memoize';
 import { same } from '@/lib/util/same';
 import type { Rules } from '@/lib/core/rules';
 import { requiredOf } from './required';
@@ -7,12 +8,12 @@ import { allServices, type LogType, logTypes } from '@/lib/core/log-types';
 // How a project's coverage is stored for the heat map and for evidence.
 
 /** One letter for each log type, in their order: c, m or u for its state, or x for covered with an exemption. */
-export function encodeCells(cells: Record<LogType, Cell>): string {
-  return logTypes
+export const encodeCells = perObject((cells: Record<LogType, Cell>): string =>
+  logTypes
     .map((type) => cells[type])
     .map(({ state, exemptedMembers }) => (state === 'covered' && exemptedMembers.length ? 'x' : state[0]))
-    .join('');
-}
+    .join(''),
+);
 
 export type CellSource = Pick<Cell, 'state' | 'from' | 'exemptedMembers'>;
 /** By service, in the order of the log types. A service that is left out is the same as allServices. */

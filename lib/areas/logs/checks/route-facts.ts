@@ -1,4 +1,4 @@
-import { type AuditFacts, auditFacts } from '@/lib/areas/audit/checks/audit-facts';
+import { type Audit, auditFacts, auditOf } from '@/lib/areas/audit/checks/audit-facts';
 import type { ServiceCoverage } from '@/lib/areas/audit/model/coverage';
 import { namesOf, requiredOf } from '@/lib/areas/audit/model/required';
 import type { Level } from '@/lib/areas/iam/model/level';
@@ -35,7 +35,7 @@ export interface ServiceRoute extends Route {
 }
 
 export interface RouteFacts {
-  audit: AuditFacts;
+  audit: Audit;
   services: ServiceRoute[];
   /** Of a service that no filter names. */
   usual: Route;
@@ -90,7 +90,7 @@ export const routeFacts: Facts<RouteFacts> = {
     'resource-policy': namesLoggingAgent,
   },
   async gather(estate, subject) {
-    const audit = await auditFacts.gather(estate, subject);
+    const audit = await auditOf(estate, subject);
     const { name, coverage, lineage, rules } = audit;
     const routing = await routingOf(estate, subject.node, lineage);
     const routeOf = serviceRouter(routing);
