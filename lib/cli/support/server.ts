@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { noSuchReview, problemSchema } from '@/lib/api/problem';
 import { readEnvironment } from '@/lib/platform/settings/environment';
 import { UserError } from '@/lib/util/user-error';
-import { messageOf, oneLine } from '@/lib/util/words';
-
-const patience = 300_000;
+import { oneLine } from '@/lib/util/words';
+import { version } from '@/lib/version';
+import { type Answer, post } from './post';
 
 function addressOf(server: string, path: string): URL {
   const base = z.url({ protocol: /^https?$/ }).safeParse(server).data;
@@ -15,12 +14,12 @@ function addressOf(server: string, path: string): URL {
   return url;
 }
 
-function refusal({ status, headers }: Response, body: unknown): string {
-  if (headers.has('x-goog-iap-generated-response'))
+function refusal({ status, headers, body }: Answer): string {
+  if (headers['x-goog-iap-generated-response'])
     return 'is behind Identity-Aware Proxy, which refuses the request. Set PLUMBLINE_IAP_TOKEN to an ID token that it allows.';
   if (status === 401)
     return 'wants a valid token. Make one with plumbline token create --role ci, and set PLUMBLINE_TOKEN.';
-  if (headers.has('location'))
+  if (headers.location)
     return 'answers with a redirect. Give --server the final address, or let tokens past the proxy before it.';
   const { type, detail } = problemSchema.partial().safeParse(body).data ?? {};
   if (status === 404 && type !== noSuchReview)
@@ -29,35 +28,9 @@ function refusal({ status, headers }: Response, body: unknown): string {
 }
 
 function bearer(header: string, what: string, token = ''): Record<string, string> {
-  // Fetch would quote a header that it refuses.
   if (/[^!-~]/.test(token.trim()))
     throw new UserError(`The ${what} holds characters that no token has. Copy it again.`);
   return token.trim() ? { [header]: `Bearer ${token.trim()}` } : {};
-}
-
-/** What a restart looks like, directly or through a proxy. A wrong name or certificate will not mend itself. */
-function mayPass(outcome: Response | Error): boolean {
-  if (outcome instanceof Response) return [429, 502, 503, 504].includes(outcome.status);
-  const { code = '' } = (outcome.cause ?? {}) as NodeJS.ErrnoException;
-  return ['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'UND_ERR_SOCKET'].includes(code);
-}
-
-async function send(url: URL, request: RequestInit, retryFor: number): Promise<Response> {
-  const deadline = Date.now() + retryFor * 1000;
-  for (let tries = 0; ; tries++) {
-    const outcome = await fetch(url, { ...request, signal: AbortSignal.timeout(patience) }).catch(
-      (error: Error) => error,
-    );
-    if (!mayPass(outcome) || Date.now() >= deadline) {
-      if (outcome instanceof Response) return outcome;
-      throw new UserError(
-        `${url.origin} cannot be reached: ${messageOf(outcome.cause ?? outcome)}. Check the address, and that the server is running.`,
-      );
-    }
-    if (outcome instanceof Response) await outcome.body?.cancel();
-    if (!tries) console.error(`${url.origin} is not ready. Trying again for ${retryFor} s.`);
-    await sleep(1000);
-  }
 }
 
 /** Posts JSON to a running Plumbline. The token is the flag's, or else PLUMBLINE_TOKEN. */
@@ -71,18 +44,14 @@ export async function askServer<Reply>(
   const { PLUMBLINE_TOKEN, PLUMBLINE_IAP_TOKEN } = readEnvironment();
   const headers = {
     'content-type': 'application/json',
+    'user-agent': `plumbline/${version}`,
     ...bearer('authorization', 'token', token ?? PLUMBLINE_TOKEN),
     // IAP takes this header for itself, and passes the other on.
     ...bearer('proxy-authorization', 'IAP token', PLUMBLINE_IAP_TOKEN),
   };
-  const response = await send(
-    url,
-    { method: 'POST', headers, body: JSON.stringify(request), redirect: 'manual' },
-    retryFor,
-  );
-  const body: unknown = await response.json().catch(() => undefined);
-  if (!response.ok) throw new UserError(`${url.origin} ${refusal(response, body)}`);
-  const { data } = schema.safeParse(body);
+  const answer = await post(url, headers, JSON.stringify(request), retryFor);
+  if (answer.status >= 300) throw new UserError(`${url.origin} ${refusal(answer)}`);
+  const { data } = schema.safeParse(answer.body);
   if (!data) throw new UserError(`${url.origin} does not answer as Plumbline does. Check the address.`);
   return data;
 }

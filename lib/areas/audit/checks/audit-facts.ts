@@ -37,7 +37,13 @@ export async function auditOf(estate: Estate, { node, rules }: Subject): Promise
     enabledApis: enabled?.body.enabled,
     auditableServices: auditable?.body.services,
   });
-  return { name: publicName(node), lineage, coverage, complete: state === 'ok', rules: rulesFor(rules, node) };
+  return {
+    name: publicName(node),
+    lineage,
+    coverage,
+    complete: state === 'ok',
+    rules: rulesFor(rules, node),
+  };
 }
 
 export const auditFacts: Facts<AuditFacts> = {

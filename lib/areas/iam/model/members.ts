@@ -1,5 +1,6 @@
 import { deletedPrincipal, isPublic } from '@/lib/core/iam/member';
 import { isSymbol } from '@/lib/core/symbols';
+import { memoize } from '@/lib/util/memoize';
 
 /** Anyone can name an account service-123, so an agent is known by its domain. Most are under gcp-sa-. */
 const otherAgentDomains = new Set(
@@ -35,7 +36,7 @@ function accountOf(address: string): Member {
   return { type: 'account', domain, project: project || undefined };
 }
 
-export function parseMember(member: string): Member {
+export const parseMember = memoize((member): Readonly<Member> => {
   if (isPublic(member)) return { type: 'public' };
   if (deletedPrincipal(member)) return { type: 'deleted' };
   const [, prefix = '', id = ''] = /^(\w+):(.*)$/s.exec(member) ?? [];
@@ -46,7 +47,7 @@ export function parseMember(member: string): Member {
   if (/^project(Owner|Editor|Viewer)$/.test(prefix)) return { type: 'derived', project: id };
   if (id.includes('/workforcePools/')) return { type: prefix === 'principal' ? 'person' : 'group' };
   return { type: 'account', project: /^\/\/iam\.googleapis\.com\/projects\/(\d+)\//.exec(id)?.[1] };
-}
+});
 
 const agentDomains = { gke: 'container-engine-robot', compute: 'compute-system' };
 
