@@ -56,7 +56,7 @@ async function listPolicies(google: Google, scope: string, startedAt: number): P
     });
   }
   const policiesOf = policiesByProject(failure ? [] : policies, accounts);
-  return { startedAt, policiesOf, failure: unlessApiOff(failure) };
+  return { startedAt, policiesOf, failure };
 }
 
 function listScope({ google, now, shared }: ReaderInput, scope: string): Promise<Listed> {
@@ -70,9 +70,10 @@ async function readPolicies(input: ReaderInput): Promise<Answer> {
   // The log watch may have stored something newer since the listing began.
   const isOvertaken =
     project.id && !whole.failure && (previous(resourcePolicyKind)?.readAt ?? 0) > whole.startedAt;
-  const { policiesOf, failure } = isOvertaken ? await listPolicies(google, name, now) : whole;
+  const listed = isOvertaken ? await listPolicies(google, name, now) : whole;
+  const failure = unlessApiOff(listed.failure, previous(resourcePolicyKind));
   return {
-    items: policiesOf([name, `projects/${project.id}`]),
+    items: listed.policiesOf([name, `projects/${project.id}`]),
     failure: failure && secondaryFailure('ASSET_LISTING', failure),
   };
 }
@@ -125,9 +126,10 @@ export const policyListingKind: ReadKind = {
     on: ['organization', 'folder', 'project'],
     async read(input) {
       const { name, project, scope, previous } = input;
+      const last = previous(policyListingKind);
       if (scope === name || scope === `projects/${project.id}`)
-        return { items: [], failure: (await listScope(input, scope)).failure };
-      return previous(policyListingKind)?.failure ? { items: [] } : undefined;
+        return { items: [], failure: unlessApiOff((await listScope(input, scope)).failure, last) };
+      return last?.failure ? { items: [] } : undefined;
     },
   },
 };

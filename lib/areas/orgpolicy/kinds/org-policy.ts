@@ -18,14 +18,14 @@ const methods = [
   ...['Create', 'Update', 'Delete'].map((verb) => `OrgPolicy.${verb}Policy`),
 ];
 
-async function listPolicies(google: Google, node: string): Promise<Listing> {
+async function listPolicies({ google, name, previous }: ReaderInput): Promise<Listing> {
   const client = await google.client('orgpolicy');
   const { items, failure } = await readPages(async (pageToken) => {
     const query = pageToken ? `?${new URLSearchParams({ pageToken })}` : '';
-    const url = `https://orgpolicy.googleapis.com/v2/${node}/policies${query}`;
+    const url = `https://orgpolicy.googleapis.com/v2/${name}/policies${query}`;
     return pageOf((await client.request<Record<string, unknown>>({ url })).data, 'policies');
   });
-  return { items, failure: unlessApiOff(failure) };
+  return { items, failure: unlessApiOff(failure, previous(orgPolicyKind)) };
 }
 
 const named = z.object({ name: z.string() });
@@ -65,7 +65,7 @@ export const orgPolicyKind: Kind<OrgPolicy> = {
   provedBy: methods,
   reader: {
     on: ['organization', 'folder', 'project'],
-    read: async (input) => ((await hasNone(input)) ? { items: [] } : listPolicies(input.google, input.name)),
+    read: async (input) => ((await hasNone(input)) ? { items: [] } : listPolicies(input)),
   },
   assets: {
     types: assetTypes,

@@ -60,3 +60,19 @@ it('gives one finding without the permission, and no news once it is granted', a
   expect(await plumbline.findings({ check })).toMatchObject([{ project: null, baseline: true }]);
   expect(await plumbline.changes()).toEqual([]);
 });
+
+it('blames the quota project, and no project, when the APIs for policies are turned off later', async () => {
+  const { cloud } = smallCloud();
+  const plumbline = await polled(cloud, scopes);
+  cloud.faults = [
+    { match: /\/policies\?/, outcome: errors.serviceDisabled('orgpolicy.googleapis.com', '555') },
+    { match: /\/assets\?/, outcome: errors.serviceDisabled('cloudasset.googleapis.com', '555') },
+  ];
+  await plumbline.poll();
+  expect((await plumbline.findings()).filter((each) => each.check.startsWith('access.'))).toMatchObject([
+    {
+      check: 'access.quota-project',
+      title: 'The quota project 555 has cloudasset.googleapis.com and orgpolicy.googleapis.com off',
+    },
+  ]);
+});
