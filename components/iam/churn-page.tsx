@@ -74,7 +74,7 @@ function LogState({ log: { readTo, watchInterval, skippedEntries } }: Pick<Churn
           Logs are read up to <Time at={readTo} />,{' '}
         </>
       ) : (
-        'No log has been read yet. They are read '
+        'No log is up to date. Logs are read '
       )}
       {watchInterval ? `every ${Math.ceil(watchInterval / 1000)} s` : 'with each poll'}.{' '}
       {skippedEntries > 0 && `${plural(skippedEntries, 'malformed entry', 'malformed entries')} skipped.`}

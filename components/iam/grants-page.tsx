@@ -43,7 +43,9 @@ function Grants({ filters }: { filters: Request<typeof exportGrants> }): ReactNo
       {({ items, actsAs, unseen }) => {
         const gaps = unseen.filter((each) => !isStanding(each));
         const members = new Set(items.map(({ member }) => member));
-        const count = `${plural(items.length, 'grant')} to ${plural(members.size, 'member')}`;
+        const count = items.length
+          ? `${plural(items.length, 'grant')} to ${plural(members.size, 'member')}`
+          : 'Grants';
         return (
           <>
             {gaps.map(({ text }) => (

@@ -1,3 +1,4 @@
+import { isRecord } from '@/lib/util/is-record';
 import { listOf, oneLine } from '@/lib/util/words';
 import type { Consequence, Effect, Model } from './model';
 import type { Rules } from './rules';
@@ -40,10 +41,6 @@ export interface FieldChange {
   path: string;
   before: unknown;
   after: unknown;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** The leaves at which two objects differ. A list counts as one leaf. */

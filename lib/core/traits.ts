@@ -1,4 +1,5 @@
 import { stringify } from 'safe-stable-stringify';
+import { isRecord } from '@/lib/util/is-record';
 import type { Model } from './model';
 
 // A document as a set of small statements, such as one grant or one source range, so that the edits of several
@@ -7,13 +8,10 @@ import type { Model } from './model';
 /** By its text, each with its topic: what another trait must share to be a variant of it. */
 export type Traits = Map<string, string>;
 
-const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function withoutLists(value: object): object {
   const fields = Object.entries(value).filter(([, inner]) => !Array.isArray(inner));
   return Object.fromEntries(
-    fields.map(([key, inner]) => [key, isObject(inner) ? withoutLists(inner) : inner]),
+    fields.map(([key, inner]) => [key, isRecord(inner) ? withoutLists(inner) : inner]),
   );
 }
 
@@ -21,14 +19,14 @@ type Leaf = [path: string, value: string];
 
 /** An item of a list is known by its plain fields, so those go into the path of its own lists' items. */
 function itemLeaves(item: unknown, path: string): Leaf[] {
-  const identity = stringify(isObject(item) ? withoutLists(item) : item) ?? '';
-  const inner = isObject(item) ? leavesOf(item, path + identity, true) : [];
+  const identity = stringify(isRecord(item) ? withoutLists(item) : item) ?? '';
+  const inner = isRecord(item) ? leavesOf(item, path + identity, true) : [];
   return inner.length ? inner : [[path, identity]];
 }
 
 function leavesOf(value: unknown, path: string, onlyLists: boolean): Leaf[] {
   if (Array.isArray(value)) return value.flatMap((item) => itemLeaves(item, path));
-  if (isObject(value))
+  if (isRecord(value))
     return Object.entries(value).flatMap(([key, inner]) =>
       leavesOf(inner, `${path}/${JSON.stringify(key)}`, onlyLists),
     );

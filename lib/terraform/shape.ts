@@ -10,11 +10,6 @@ export function fieldOf(value: unknown, key: string): unknown {
   return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
-/** The attributes of a block that is written at most once. */
-export function blockOf(value: unknown): Values {
-  return records(value)[0] ?? {};
-}
-
 /** What should be a name or a number, as text. Anything else is empty. */
 export function textOf(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';

@@ -1,5 +1,6 @@
 import { canonicalMember } from '@/lib/core/iam/member';
 import type { Cloud, Container, Entry, Project, WirePolicy } from './cloud';
+import { loggingName } from './log-routing';
 
 export interface Caller {
   principal: string;
@@ -15,10 +16,6 @@ export const userAgents = {
   configConnector: 'kcc/1.130.0 Terraform/1.5 terraform-provider-google-beta,gzip(gfe)',
 };
 
-function nameOf(node: Container | Project): string {
-  return 'id' in node ? `projects/${node.id}` : node.name;
-}
-
 /** Adds an Admin Activity entry. `payload` holds at least its methodName. */
 export function logEntry(
   cloud: Cloud,
@@ -29,11 +26,11 @@ export function logEntry(
 ): Entry {
   const entry = {
     insertId: `entry-${cloud.entries.length}`,
-    logName: `${nameOf(node)}/logs/cloudaudit.googleapis.com%2Factivity`,
+    logName: `${loggingName(node)}/logs/cloudaudit.googleapis.com%2Factivity`,
     timestamp: at.toISOString(),
     protoPayload: {
       '@type': 'type.googleapis.com/google.cloud.audit.AuditLog',
-      resourceName: nameOf(node),
+      resourceName: loggingName(node),
       authenticationInfo: {
         principalEmail: caller.principal,
         serviceAccountDelegationInfo: caller.via && [{ firstPartyPrincipal: { principalEmail: caller.via } }],

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type gaxios, OAuth2Client } from 'google-auth-library';
 import type { Failure } from '@/lib/core/reads';
+import { isRecord } from '@/lib/util/is-record';
 import { parseRetryAfter } from '@/lib/util/retry-after';
 import { storableJson } from '@/lib/util/storable-json';
 import { classify, failureWith, GoogleError } from './errors';
@@ -28,7 +29,7 @@ export interface GateOptions {
 function parseObject(text: string): object | undefined {
   try {
     const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
+    return isRecord(value) ? value : undefined;
   } catch {
     return undefined;
   }
