@@ -1,6 +1,6 @@
 import { readsAny, records, wholeEstate } from '@/lib/core/facts';
 import { type DefaultRules, type Rules, rulesOf } from '@/lib/core/rules';
-import { checksOf, registry } from '@/lib/core/registry';
+import { checksOf, familyOf, registry } from '@/lib/core/registry';
 import { isAbout, type Mark } from '@/lib/core/stale';
 import { saveMarks } from '@/lib/ingest/marks';
 import type { Queryable } from '@/lib/platform/db/client';
@@ -37,6 +37,17 @@ async function markEverywhere(tx: Queryable, facts: string[], firstSeen: string[
   await saveMarks(tx, marks);
 }
 
+/** The organization's own checks have a word to themselves, since no other check turns on them. */
+function digestOf({ checks, ...others }: Rules): string {
+  return [others, ...(checks ? [checks] : [])].map((part) => contentHash(part)).join(' ');
+}
+
+async function factsBetween(tx: Queryable, digests: string[]): Promise<string[]> {
+  const [before, after] = digests.map((digest) => digest.split(' ')[0]);
+  if (before !== after) return factsUnderRules(tx);
+  return [...registry().facts.values()].flatMap((facts) => (familyOf(facts) ? facts.name : []));
+}
+
 /**
  * Gives the rules in force, having marked whatever they, or other checks, could judge otherwise than the last.
  * What a new or stricter check, or a new rule, finds is a baseline.
@@ -49,13 +60,13 @@ export async function adoptRules(tx: Queryable, { requiredLogTypes }: DefaultRul
     revision ? `${id}@${revision}` : id,
   );
   const facts = [...registry().facts.keys()];
-  const [digest, rulesDigest] = [contentHash([version, checks, facts]), contentHash(rules)];
+  const [digest, rulesDigest] = [contentHash([version, checks, facts]), digestOf(rules)];
   if (last.digest === digest && last.rulesDigest === rulesDigest) return rules;
 
   const newChecks = without(checks, last.checks).map((check) => check.replace(/@.*/, ''));
   if (last.digest !== digest) await markEverywhere(tx, facts, newChecks);
   if (last.rulesDigest && last.rulesDigest !== rulesDigest)
-    await markEverywhere(tx, await factsUnderRules(tx), [records.rules.name]);
+    await markEverywhere(tx, await factsBetween(tx, [last.rulesDigest, rulesDigest]), [records.rules.name]);
   await tx.evaluator.updateMany({
     data: { digest, rulesDigest, requiredLogTypes, checks: sortedSet([...last.checks, ...checks]) },
   });

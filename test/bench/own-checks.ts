@@ -1,6 +1,4 @@
-import { applyConfig } from '@/lib/config/apply';
-import { parseConfig } from '@/lib/config/parse';
-import { parseSettings } from '@/lib/platform/settings/settings';
+import { launch } from '@/test/support/launch';
 import { report } from './measure';
 import { withFleet } from './rig';
 
@@ -22,16 +20,15 @@ const checks = Array.from({ length: 50 }, (_, n) => {
   return { id: `own.check-${n}`, kind, when, severity: 'medium', title: `Check ${n}` };
 });
 
-await withFleet(10_000, ({ db, env, poll, withCommand }) =>
+await withFleet(10_000, ({ env, poll, withCommand }) =>
   withCommand('worker', { PLUMBLINE_SOURCE: 'assets' }, async () => {
     await poll();
     const before = await poll();
     const start = performance.now();
-    const file = parseConfig(Buffer.from(JSON.stringify({ checks })));
-    const { openCount } = await applyConfig(
-      { db, settings: parseSettings(env), actor: 'the benchmark' },
-      file,
-    );
+    const input = JSON.stringify({ checks });
+    const { code, stdout, stderr } = await launch(['config', 'apply', '-', '--json'], env, { input }).ended;
+    if (code) throw new Error(stderr);
+    const { openCount } = JSON.parse(stdout);
     const seconds = (performance.now() - start) / 1000;
     report(
       'Apply 50 own checks to 10,000 projects',

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { runTrial } from '@/lib/areas/own/trial';
+import { adoptRules } from '@/lib/evaluate/marks';
 import { excerptOf } from '@/lib/plans/excerpt/excerpt';
+import { rehearse } from '@/lib/platform/db/client';
 import { queryChecks, queryFinding } from '@/lib/queries/findings';
 import { queryFixes } from '@/lib/queries/fixes';
 import { reviewStored } from '@/lib/reviews/review-stored';
@@ -101,6 +103,20 @@ it('opens a finding on a VM, blocks a plan that makes another, and says why each
   expect((await queryFinding(context, { id: later.id })).explanation[0]).toBe(
     `VM later matches: ${publicIp.when}`,
   );
+});
+
+it('judges only its own checks again when nothing else in the file has changed', async () => {
+  const plumbline = await polled(smallCloud().cloud, scopes);
+  const { db, context } = plumbline;
+  const marked = (body) =>
+    rehearse(db, async (tx) => {
+      await tx.mark.deleteMany();
+      await tx.config.create({ data: { version: 9, body, appliedBy: 'a test', appliedAt: new Date() } });
+      await adoptRules(tx, context.settings);
+      return (await tx.mark.findMany({ distinct: 'facts' })).map(({ facts }) => facts);
+    });
+  expect(await marked({ checks: [costCenter] })).toEqual(['own-checks']);
+  expect((await marked({ checks: [costCenter], trustedDomains: ['example.com'] })).length).toBeGreaterThan(1);
 });
 
 it("changes a built-in check's severity, turns it off, and brings it back", async () => {

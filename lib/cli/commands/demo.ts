@@ -39,7 +39,7 @@ interface Demo {
 
 function largeDemo(): Demo {
   const cloud = createLandingZone(800, new Date(Date.now() - (landingZoneStory[0].hoursAgo + 24) * hour));
-  const config = { ...landingZoneConfig, retention: landingZoneRetention, checks: ownChecks };
+  const config = { ...landingZoneConfig, retention: landingZoneRetention, checks: ownChecks('env=dev') };
   return { folder: 'demo-large', cloud, story: landingZoneStory, config };
 }
 
@@ -128,7 +128,7 @@ export async function run(options: ServeOptions & { large?: boolean }): Promise<
           folder: 'demo',
           cloud: createCompany(),
           story: companyStory,
-          config: { retention: retentionRules, checks: ownChecks, approvedGrants },
+          config: { retention: retentionRules, checks: ownChecks('env=sandbox'), approvedGrants },
         };
     const simulator = await startSimulator(demo.cloud);
     lifetime.defer(simulator.close);

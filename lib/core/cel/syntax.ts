@@ -53,7 +53,8 @@ export function partsOf({ exprKind }: Expr): Expr[] {
     case 'listExpr':
       return exprKind.value.elements;
     case 'structExpr':
-      return exprKind.value.entries.flatMap(({ value }) => value ?? []);
+      return exprKind.value.entries.flatMap(({ keyKind, value }) =>
+ [keyKind.case === 'mapKey' ? keyKind.value : [], value ?? []].flat());
     case 'comprehensionExpr':
       return [exprKind.value.iterRange ?? [], exprKind.value.loopStep ?? []].flat();
     default:

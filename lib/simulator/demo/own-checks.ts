@@ -1,4 +1,7 @@
-export const ownChecks = [
+import type { OwnCheck } from '@/lib/core/rules';
+
+/** `sandboxes` is the label of the projects in which people try things out. */
+export const ownChecks = (sandboxes: string): OwnCheck[] => [
   {
     id: 'own.no-public-ip',
     kind: 'instance',
@@ -11,7 +14,7 @@ export const ownChecks = [
   {
     id: 'own.sandbox-apis',
     kind: 'services',
-    label: 'env=sandbox',
+    label: sandboxes,
     when: "'aiplatform.googleapis.com' in resource.enabled",
     severity: 'low',
     title: 'A sandbox has Vertex AI enabled',

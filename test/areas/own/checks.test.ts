@@ -33,6 +33,16 @@ it("runs the manual's ten checks on examples of both answers", () => {
   );
 });
 
+it.each([
+  "resource.labels.team == 'pay'",
+  "resource\n  .labels.team == 'pay'",
+  "[resource].exists(vm, vm.labels.team == 'pay')",
+  "'pay' in {resource.labels.team: 1}",
+])("never gives one resource another's answer to %j", (when) => {
+  const given = [{ team: 'pay' }, { team: 'shop' }, { pay: 'team' }, { team: 'pay' }];
+  expect(given.map((labels) => outcomeOf(when, { labels }))).toEqual([true, false, 'unknown', true]);
+});
+
 describe('applying a file', () => {
   const many = JSON.stringify(Array.from({ length: 40 }, (_, index) => index));
   it.each([
@@ -55,6 +65,7 @@ describe('applying a file', () => {
     ['resource.name ==', 'It is not CEL: at 1:'],
     [`${'('.repeat(500)}true${')'.repeat(500)}`, 'brackets are more than'],
     [`${many}.all(a, ${many}.all(b, ${many}.all(c, a + b > c)))`, 'would cost too much'],
+    [`'a' in {${many}.all(a, ${many}.all(b, ${many}.all(c, true))) ? 'a' : 'b': 1}`, 'would cost too much'],
   ])('refuses %.40s', (when, reason) => {
     expect(() => sound(fileWith(when))).toThrow('Line 4, checks[0].when: ');
     expect(() => sound(fileWith(when))).toThrow(reason);

@@ -1,8 +1,10 @@
 import { type CelInput, isCelError, parse, plan } from '@bufbuild/cel';
 import { type Expr, nameOf, partsOf } from '@/lib/core/cel/syntax';
+import { bounded } from '@/lib/util/memoize';
 import { UserError } from '@/lib/util/user-error';
 import { messageOf, oneLine } from '@/lib/util/words';
 import { environment, guards, meter, mostSteps } from './environment';
+import { inputsOf } from './inputs';
 import { requireCondition, typeOf } from './type-check';
 import type { Type } from './view';
 
@@ -19,6 +21,7 @@ export type Test = (bindings: Bindings) => Outcome;
 const usualItems = 10;
 const mostEstimatedSteps = 20_000;
 const deepestBrackets = 12;
+const mostAnswers = 200;
 
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
@@ -94,11 +97,17 @@ export function compile(source: string, variables: Record<string, Type>): Test {
   const plain = plan(environment, expr);
   guardFields(expr);
   const careful = plan(environment, expr);
-  return ({ values, hasUnknowns }) => {
+  const run: Test = ({ values, hasUnknowns }) => {
     Object.assign(meter, { left: mostSteps, hasUnknowns });
     const result = (hasUnknowns ? careful : plain)(values as Record<string, CelInput>);
     if (typeof result === 'boolean') return result;
     const unknown = isCelError(result) ? result.message : 'it gave neither true nor false';
     return { unknown, isTooCostly: meter.left < 0 };
+  };
+  // Projects come from factories, so most resources are like some other in all that one expression reads.
+  const [spelled, answers] = [inputsOf(source, Object.keys(variables)), bounded<Outcome>(mostAnswers)];
+  return (bindings) => {
+    const inputs = spelled(bindings.values);
+    return inputs === undefined ? run(bindings) : answers(`${bindings.hasUnknowns} ${inputs}`, () => run(bindings));
   };
 }
