@@ -10,6 +10,7 @@ import { FindingGroups } from '@/components/findings/finding-groups';
 import { ClusterTable } from '@/components/firewalls/cluster-table';
 import { PolicyTable } from '@/components/firewalls/policy-table';
 import { RuleTable } from '@/components/firewalls/rule-table';
+import { SharedRules } from '@/components/firewalls/shared-rules';
 import { AsOfControl, AsOfNotice, PresentNotice, useAsOf } from '@/components/history/as-of';
 import { ProjectRoutes } from '@/components/logs/project-routes';
 import { RuleTables } from '@/components/rules/rule-tables';
@@ -141,6 +142,7 @@ function ProjectView({ present }: { present: Project }): ReactNode {
       {tab === 'findings' && <FindingGroups filters={{ project: id, at }} />}
       {tab === 'changes' && <Timeline project={project} />}
       {tab === 'firewalls' && <RuleTable filters={{ project: id }} />}
+      {tab === 'firewalls' && <SharedRules project={id} />}
       {tab === 'firewalls' && <PolicyTable project={id} />}
       {tab === 'firewalls' && <ClusterTable project={id} />}
       {tab === 'policies' && <ProjectPolicies project={id} />}

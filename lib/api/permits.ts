@@ -18,10 +18,11 @@ const readsForTeams = `/me /status /overview /facets /checks /rules /access /eve
   /projects /projects/{project} /projects/{project}/resources /projects/{project}/audit-coverage
   /projects/{project}/log-routes /projects/{project}/firewall-rules /projects/{project}/clusters/{location}/{name}
   /projects/{project}/networks/{network}/firewall-order /versions /versions/compare /changes /changes/{id}
-  /findings /findings/{id} /findings/facets /findings/export /fixes /fixes/{id} /fixes/{id}/cost /mutes
+  /changes/export /findings /findings/{id} /findings/facets /findings/export /fixes /fixes/{id} /fixes/{id}/cost /mutes
   /coverage /coverage/summary /firewall-rules /firewall-rules/export /firewall-policies /firewall-policies/details
   /clusters /reach /armor-policies /armor-traffic /iam-writes /iam-churn /schedules /reports /reports/{id}
-  /reviews /reviews/{id} /review-checks /grants /grants/export /dependencies /projects/{project}/org-policies`;
+  /reviews /reviews/{id} /review-checks /grants /grants/export /dependencies /projects/{project}/org-policies
+  /projects/{project}/shared-vpc-rules`;
 const forTeams = [
   ...readsForTeams.split(/\s+/).map((path) => `GET ${path}`),
   'POST /armor-simulations',

@@ -4,6 +4,8 @@ import type { Placement } from './node';
 
 /** The open findings that share a check, a severity and a cause. The evidence is that of one of them. */
 export interface Cause<Evidence> {
+  /** Tells it from the others. A team's copy has the same key, and evidence of its own. */
+  key: string;
   check: string;
   evidence: Evidence;
 }

@@ -1,6 +1,7 @@
 import type { Change } from '@/lib/api/changes';
 import type { Finding } from '@/lib/api/findings';
 import type { Verdict } from '@/lib/core/gate';
+import { hiddenWord } from '@/lib/core/remit';
 import type { Queryable } from '@/lib/platform/db/client';
 import { type Finding as FindingRow, Prisma } from '@/lib/platform/db/generated/client';
 import { toApproval } from '@/lib/store/reviews';
@@ -10,15 +11,15 @@ import { hour } from '@/lib/util/time';
 /** A condition on the change `c`. */
 export const isForetold = Prisma.sql`EXISTS (SELECT FROM "ChangeReview" WHERE "changeId" = c.id)`;
 
-/** By change id. */
+/** By change id. Of a review that the caller may not see, it gives only the verdict. */
 export async function loadChangeReviews(
   db: Queryable,
   ids: bigint[],
 ): Promise<Map<bigint, Change['review']>> {
   if (!ids.length) return new Map();
   const rows = await db.$queryRaw<{ changeId: bigint; id: string; link: string; verdict: Verdict }[]>`
-    SELECT "changeId", id, link, c.verdict FROM "ChangeReview" c JOIN "Review" ON serial = "reviewSerial"
-    WHERE "changeId" = ANY(${ids}::bigint[])`;
+    SELECT "changeId", coalesce(id, ${hiddenWord}) AS id, coalesce(link, ${hiddenWord}) AS link, c.verdict
+    FROM "ChangeReview" c LEFT JOIN "Review" ON serial = "reviewSerial" WHERE "changeId" = ANY(${ids}::bigint[])`;
   return new Map(rows.map(({ changeId, ...review }) => [changeId, review]));
 }
 

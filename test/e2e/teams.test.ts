@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { grant, writePolicy } from '@/lib/simulator/model/activity';
 import { day } from '@/lib/util/time';
 import { serveCloud } from '@/test/support/cloud';
 import { createDatabase } from '@/test/support/database';
@@ -6,7 +7,7 @@ import { rule } from '@/test/support/planned-cloud';
 import { create, destroy, planOf } from '@/test/support/plans';
 import { eventually } from '@/test/support/plumbline';
 import { runCommand, sharedCleanUp, startServer } from '@/test/support/process';
-import { pull } from '@/test/support/reviews';
+import { grant as plannedGrant, pull } from '@/test/support/reviews';
 import { marker, teamsCloud } from '@/test/support/teams';
 
 const { cleanUp, runCleanUp } = sharedCleanUp();
@@ -217,7 +218,7 @@ describe('a limited viewer', () => {
     const comparable = (items) =>
       items.map((item, index) =>
         marker.test(JSON.stringify(filtered[index]) ?? '')
-          ? [item.id, item.severity, item.findings]
+          ? [item.id, item.severity, item.findings, !marker.test(filtered[index].title) && item.title]
           : { ...item, waitsOnOthers: undefined },
       );
     expect(filtered.length).toBeGreaterThan(0);
@@ -229,6 +230,8 @@ describe('a limited viewer', () => {
     expect(ssh.explanation.join()).toMatch(/pay-vm \(pay-app\).*\(hidden\)|\(hidden\).*pay-vm \(pay-app\)/);
     const { rules } = await viewer.get('/projects/pay-app/clusters/europe-west1/pay-gke');
     expect(rules.map(({ name }) => name)).toEqual(expect.arrayContaining(['ssh', 'to-pay']));
+    const [shared] = (await viewer.get('/projects/pay-app/shared-vpc-rules')).networks;
+    expect(shared.rules.map(({ name }) => name).sort()).toEqual(rules.map(({ name }) => name).sort());
     const [policy] = await viewer.items('/versions?resource=organizations/1&kind=iam-policy');
     expect(JSON.stringify(policy.body)).toContain('deploy@(hidden).iam');
     const fates = async (caller) =>
@@ -243,6 +246,24 @@ describe('a limited viewer', () => {
     expect(projects.total).toBe(1);
     const waits = (check) => fixes.find(({ checks }) => checks.includes(check)).waitsOnOthers;
     expect([waits('armor.deny-all'), waits('firewall.autopilot-tag-mismatch')]).toEqual([false, true]);
+    expect(fixes.find(({ checks }) => checks.includes('audit.missing-logs'))).toMatchObject({
+      title: expect.stringContaining('DATA_READ'),
+      target: 'organizations/1',
+      waitsOnOthers: true,
+    });
+  });
+
+  it('learns what can reach its VM on a Shared VPC, and cannot ask from a neighbour', async () => {
+    for (const [source, port, outcome] of [
+      ['203.0.113.7', 22, 'allow'],
+      ['10.10.0.0/20', 8443, 'deny'],
+    ]) {
+      const path = `/reach?target=pay-vm&source=${source}&port=${port}`;
+      const answer = await viewer.get(path);
+      expect([answer.outcome, (await admin.get(path)).outcome]).toEqual([outcome, outcome]);
+      expect(JSON.stringify(answer)).not.toMatch(marker);
+    }
+    expect(await viewer.status('GET', '/reach?target=pay-vm&source=zebra-vm&port=22')).toBe(400);
   });
 });
 
@@ -335,6 +356,26 @@ describe('a maintainer', () => {
     expect(mutes).toHaveLength(2);
     for (const { id } of mutes) expect(await maintainer.status('DELETE', `/mutes/${id}`)).toBe(200);
   });
+});
+
+it("exports a team's changes, and does not call one unreviewed because its review is another's", async () => {
+  const member = 'user:auditor@example.com';
+  const projects = [world.pay, world.zebra];
+  const grants = projects.map(({ id }, index) => plannedGrant(`g${index}`, id, 'roles/browser', member));
+  await record(admin, planOf(...grants), 5);
+  for (const project of projects)
+    writePolicy(world.cloud, project, { principal: 'ci@example.com' }, grant('roles/browser', member));
+  await poll();
+
+  const path = `/changes/export?format=json&from=${new Date(Date.now() - day).toISOString()}`;
+  const [limited, filtered] = [await viewer.items(path), await admin.items(`${path}&label=team=pay`)];
+  const verdicts = (lines) => lines.map(({ id, verdict }) => [id, verdict]);
+  expect(verdicts(limited)).toEqual(verdicts(filtered));
+  expect(limited.filter(({ verdict }) => verdict)).toMatchObject([
+    { project: 'pay-app', verdict: 'pass', review: '(hidden)', link: '(hidden)', recordedBy: null },
+  ]);
+  expect(JSON.stringify(limited)).not.toMatch(marker);
+  expect(await viewer.items(`${path}&unreviewed=true`)).toHaveLength(limited.length - 1);
 });
 
 it('refuses a limit that would be ignored', async () => {

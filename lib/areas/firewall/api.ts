@@ -36,6 +36,22 @@ export const listProjectFirewallRules = endpoint({
   output: pageOf(ruleSchema).extend({ read: readSchema.nullable() }),
 });
 
+export const listSharedVpcRules = endpoint({
+  method: 'GET',
+  path: '/projects/{project}/shared-vpc-rules',
+  summary: "The rules of other projects' networks that reach a project's VMs and clusters, or aim at them",
+  input: z.object({ project }),
+  output: z.object({
+    networks: z.array(
+      z.object({
+        name: z.string(),
+        caveats: z.array(z.string()).describe('What could not be read'),
+        rules: z.array(ruleSchema),
+      }),
+    ),
+  }),
+});
+
 const ruleFilters = z.object({
   project: project.optional(),
   ...scopeFilters,

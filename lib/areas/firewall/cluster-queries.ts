@@ -1,5 +1,5 @@
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
-import { getCluster, type listClusters } from './api';
+import type { getCluster, listClusters } from './api';
 import { found } from '@/lib/api/problem';
 import { clusterKind } from './kinds/cluster';
 import { caveatsOf, loadNetwork } from './load-network';
@@ -17,7 +17,7 @@ import { queryFirewallRules } from './rule-queries';
 import { pageOfKind } from '@/lib/queries/current-resources';
 import { readAllPages } from '@/lib/queries/paging';
 import { requireProject } from '@/lib/queries/projects';
-import type { Sight } from '@/lib/platform/auth/sight';
+import { limitRules } from './limit-rules';
 
 type ClusterView = OutputOf<typeof getCluster>;
 
@@ -53,15 +53,11 @@ function relationOf(
   };
 }
 
-async function maskedRules(sight: Sight, rules: ClusterView['rules']): Promise<ClusterView['rules']> {
-  return getCluster.output.shape.rules.parse(await sight.mask(rules));
-}
-
 export async function queryCluster(
   context: QueryContext,
   { project, location, name }: InputOf<typeof getCluster>,
 ): Promise<ClusterView> {
-  const { db, sight } = context;
+  const { db } = context;
   const node = await requireProject(db, project);
   const resource = `projects/${node.projectId}/locations/${location}/clusters/${name}`;
   const { body } = found(
@@ -119,7 +115,7 @@ export async function queryCluster(
       source: group[0].source,
       pools: group.map(({ pool }) => pool),
     })),
-    rules: sight ? await maskedRules(sight, rules) : rules,
+    rules: await limitRules(context, rules),
     findings: await toFindings(db, findings),
   };
 }

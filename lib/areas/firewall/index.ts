@@ -5,7 +5,7 @@ import {
   getReach,
   listClusters,
   listFirewallRules,
-  listProjectFirewallRules,
+  listProjectFirewallRules, listSharedVpcRules,
 } from './api';
 import { firewallWeights } from './change-weights';
 import { autopilotTagMismatch } from './checks/autopilot-tag-mismatch';
@@ -73,7 +73,7 @@ export const firewallArea: Area = {
     listClusters,
     listFirewallPolicies,
     listFirewallRules,
-    listProjectFirewallRules,
+    listProjectFirewallRules, listSharedVpcRules,
   },
   page: { href: '/firewalls', label: 'Firewalls' },
   planRules: firewallPlanRules,

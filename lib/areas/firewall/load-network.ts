@@ -3,14 +3,15 @@ import { isPolled } from '@/lib/core/node';
 import type { Db } from '@/lib/platform/db/client';
 import { storedEstate } from '@/lib/store/estate';
 import { gatherNetwork } from './checks/network-facts';
-import { buildNetwork, type Network } from './model/network';
+import { buildNetwork } from './model/network';
 import type { NetworkFacts } from './model/network-facts';
+import type { LoadedNetwork } from './model/tenants';
 
 /** The network as its host was last read, or undefined if the host is not polled. */
 export async function loadNetwork(
   db: Db,
   name: string,
-): Promise<{ facts: NetworkFacts; network: Network } | undefined> {
+): Promise<LoadedNetwork | undefined> {
   const estate = storedEstate(db);
   const host = await estate.node(`projects/${projectOf(name)}`);
   if (!host || !isPolled(host)) return undefined;
@@ -18,7 +19,7 @@ export async function loadNetwork(
   return { facts, network: buildNetwork(facts, name) };
 }
 
-export function caveatsOf(name: string, facts: NetworkFacts | undefined, target: string): string[] {
+export function caveatsOf(name: string, facts: NetworkFacts | undefined, target?: string): string[] {
   if (!facts) return [`The rules are in ${projectOf(name)}, which is outside the scopes.`];
   const fresh = [...facts.clusters, ...facts.instances].some(
     (workload) => workload.resource === target && workload.fresh,
@@ -26,7 +27,7 @@ export function caveatsOf(name: string, facts: NetworkFacts | undefined, target:
   return Object.entries({
     'firewall rules': facts.rulesFresh,
     'firewall policies': facts.policiesFresh,
-    [lastSegment(target)]: fresh,
+    ...(target && { [lastSegment(target)]: fresh }),
   })
     .filter(([, read]) => !read)
     .map(([what]) => `The last poll could not read ${what}.`);

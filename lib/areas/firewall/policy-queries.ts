@@ -2,6 +2,8 @@ import type { Change } from '@/lib/api/changes';
 import { type Page, text } from '@/lib/api/fields';
 import { found } from '@/lib/api/problem';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
+import { projectOf } from '@/lib/core/names';
+import type { Sight } from '@/lib/platform/auth/sight';
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { loadChanges } from '@/lib/queries/changes';
@@ -9,19 +11,28 @@ import type { QueryContext } from '@/lib/queries/context';
 import { readCursor, toPage } from '@/lib/queries/paging';
 import { allOf } from '@/lib/queries/scope';
 import { firewallPolicyKind } from './kinds/firewall-policy';
+import type { PolicySummary } from './model/policy-summary';
 import { findingVerdicts } from './model/rule-summary';
 import type { getFirewallPolicy, listFirewallPolicies } from './policy-api';
 import { loadPolicyRows, type PolicyRow, policyScopeSql, projectsOf, withHits } from './policy-rows';
 
+/** For a team, with only the networks that it owns or shares. */
+function withSeenNetworks(body: PolicySummary, sight?: Sight): PolicySummary {
+  if (!sight) return body;
+  const seen = new Set([...sight.projectIds, ...sight.hosts]);
+  return { ...body, networks: body.networks.filter((network) => seen.has(projectOf(network) ?? '')) };
+}
+
 export async function queryFirewallPolicies(
-  { db }: QueryContext,
+  { db, sight }: QueryContext,
   input: InputOf<typeof listFirewallPolicies>,
 ): Promise<Page<OutputOf<typeof listFirewallPolicies>['items'][number]>> {
   const after = readCursor(input.cursor, text);
   const conditions = allOf([await policyScopeSql(db, input), after && Prisma.sql`resource > ${after}`]);
   const rows = await db.$queryRaw<PolicyRow[]>`
     SELECT body FROM "PolicyRow" WHERE ${conditions} ORDER BY resource LIMIT ${input.limit + 1}`;
-  const items = rows.map(({ body }) => {
+  const items = rows.map((row) => {
+    const body = withSeenNetworks(row.body, sight);
     const verdicts = body.rules.filter(({ isDefault }) => !isDefault).map(({ verdict }) => verdict);
     const count = (...wanted: string[]): number =>
       verdicts.filter((verdict) => wanted.includes(verdict)).length;
@@ -51,10 +62,10 @@ async function editsOf(db: Queryable, resource: string): Promise<Change[]> {
 }
 
 export async function queryFirewallPolicy(
-  { db }: QueryContext,
+  { db, sight }: QueryContext,
   { resource }: InputOf<typeof getFirewallPolicy>,
 ): Promise<OutputOf<typeof getFirewallPolicy>> {
   const row = found((await loadPolicyRows(db, [resource]))[0], `firewall policy ${resource} on any network`);
   const [rules, changes] = await Promise.all([withHits(db, row), editsOf(db, resource)]);
-  return { ...row.body, rules, changes };
+  return { ...withSeenNetworks(row.body, sight), rules, changes };
 }

@@ -1,4 +1,5 @@
 import { projectOf } from '@/lib/core/names';
+import { wholeBehind } from '@/lib/platform/auth/sight';
 import type { Db, Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { epoch, queryJson } from '@/lib/platform/db/json';
@@ -31,14 +32,16 @@ export function projectsOf({ networks }: PolicySummary): string[] {
   return sortedSet(networks.flatMap((network) => projectOf(network) ?? []));
 }
 
-/** A policy's rules with their hits, which are summed over all its projects. */
+/** A policy's rules with their hits, which are summed over all its projects, other teams' too. */
 export async function withHits(db: Queryable, { owner, body }: PolicyRow): Promise<OrderedRule[]> {
   const days = seriesDays(Date.now());
   const measured = body.rules.flatMap(({ resource, unmeasured }) => (unmeasured ? [] : resource));
+  const whole = wholeBehind(db);
+  const [unmasked] = whole === db ? [{ body }] : await loadPolicyRows(whole, [body.resource]);
   const counts = await queryJson<{ rule: string; day: number; hits: number }>(
-    db,
+    whole,
     Prisma.sql`SELECT rule, ${epoch('day')} AS day, sum(hits) AS hits FROM "HitDay"
-      WHERE owner IN (SELECT name FROM "Node" WHERE "projectId" = ANY(${projectsOf(body)})) AND rule = ANY(${measured}) GROUP BY 1, 2`,
+      WHERE owner IN (SELECT name FROM "Node" WHERE "projectId" = ANY(${projectsOf(unmasked?.body ?? body)})) AND rule = ANY(${measured}) GROUP BY 1, 2`,
   );
   const byRule = groupBy(counts, ({ rule }) => rule);
   return body.rules.map(({ key, gaps, ...rule }) => {

@@ -1,16 +1,16 @@
 import { HttpError } from '@/lib/api/problem';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { lastSegment } from '@/lib/core/names';
-import { addressSet, allIpv4 } from '@/lib/core/net/addresses';
+import { addressSet, allIpv4, parseRange } from '@/lib/core/net/addresses';
 import { overlaps, type Span } from '@/lib/core/net/spans';
 import { parseTraffic } from '@/lib/core/net/traffic';
-import type { Db } from '@/lib/platform/db/client';
-import type { QueryContext } from '@/lib/queries/context';
+import { type QueryContext, unlimited } from '@/lib/queries/context';
 import { listOf } from '@/lib/util/words';
-import type { getReach } from './api';
+import { getReach } from './api';
 import { caveatsOf, loadNetwork } from './load-network';
 import { type End, endsOfSource, endsOfWorkload } from './model/ends';
 import { combined, reach } from './model/reach';
+import { type LoadedNetwork, withTenants } from './model/tenants';
 import { type Entrance, findTarget } from './reach-target';
 
 interface Answer extends Omit<OutputOf<typeof getReach>, 'target'> {
@@ -28,19 +28,16 @@ function narrowed(end: End, { nic, network, addresses }: Entrance): End {
   return { ...end, label, addresses: addresses.length ? addressSet(addresses) : end.addresses };
 }
 
-/** Undefined where the source is nothing that is known on the entrance's network. */
-async function answerFor(
-  db: Db,
-  source: string,
-  target: string,
-  entrance: Entrance,
-  traffic: Span,
-): Promise<Answer | undefined> {
-  const loaded = await loadNetwork(db, entrance.network);
-  const caveats = caveatsOf(entrance.network, loaded?.facts, target);
-  if (!loaded) return { outcome: 'unknown', caveats, legs: [] };
+interface Question {
+  source: string;
+  target: string;
+  entrance: Entrance;
+  traffic: Span;
+}
 
-  const { facts, network } = loaded;
+/** Undefined where the source is nothing that is known on the network. */
+function answerOn({ facts, network }: LoadedNetwork, { source, target, entrance, traffic }: Question): Answer | undefined {
+  const caveats = caveatsOf(entrance.network, facts, target);
   const sources = endsOfSource(source, target, network, facts);
   if (!sources.length) return undefined;
   const targets = endsOfWorkload(target, network, facts).map((end) => narrowed(end, entrance));
@@ -62,10 +59,25 @@ async function answerFor(
   };
 }
 
+/** A team gets the true outcome on a Shared VPC, explained by its own workloads and the rules that concern them. */
+async function answerFor(context: QueryContext, question: Question): Promise<Answer | undefined> {
+  const { network } = question.entrance;
+  const loaded = await loadNetwork(unlimited(context).db, network);
+  if (!loaded) return { outcome: 'unknown', caveats: caveatsOf(network, undefined), legs: [] };
+  if (!context.sight) return answerOn(loaded, question);
+  const own = answerOn(withTenants(loaded, context.sight.projectIds), question);
+  // Only a range can hold other teams' workloads.
+  const outcome = parseRange(question.source) && answerOn(loaded, question)?.outcome;
+  if (!own || !outcome || outcome === own.outcome) return own;
+  const note = `Other teams have workloads in ${question.source}, which rules that are not shown treat differently.`;
+  return { ...own, outcome, caveats: [...own.caveats, note] };
+}
+
 export async function queryReach(
-  { db }: QueryContext,
+  context: QueryContext,
   { port, ...asked }: InputOf<typeof getReach>,
 ): Promise<OutputOf<typeof getReach>> {
+  const { db, sight } = context;
   const protocol = asked.protocol.trim();
   const hasPorts = /^(tcp|udp|sctp|6|17|132)$/i.test(protocol);
   const traffic = parseTraffic(port === undefined || !hasPorts ? protocol : `${protocol}/${port}`);
@@ -74,7 +86,7 @@ export async function queryReach(
   const source = asked.source.trim();
   const { resource: target, entrances } = await findTarget(db, asked.target.trim(), asked.interface?.trim());
   const all = (
-    await Promise.all(entrances.map((entrance) => answerFor(db, source, target, entrance, traffic)))
+    await Promise.all(entrances.map((entrance) => answerFor(context, { source, target, entrance, traffic })))
   ).filter((answer) => answer !== undefined);
   if (!all.length) {
     const networks = listOf(
@@ -88,10 +100,11 @@ export async function queryReach(
   }
   // A VM or cluster reaches the interface that is on its own network. Any other source may come by each.
   const answers = all.some(({ isNear }) => isNear) ? all.filter(({ isNear }) => isNear) : all;
-  return {
+  const answer = {
     target,
     outcome: combined(answers.map(({ outcome }) => outcome)),
     caveats: [...new Set(answers.flatMap(({ caveats }) => caveats))],
     legs: answers.flatMap(({ legs }) => legs),
   };
+  return sight ? getReach.output.parse(await sight.mask(answer)) : answer;
 }

@@ -90,8 +90,8 @@ async function describe(
   { causes, projects, mostSteps }: Members<Gap>,
   estate: Estate,
 ): Promise<Description> {
-  const shown = new Set(causes);
-  const gaps = all.filter(({ cause }) => shown.has(cause));
+  const shown = new Set(causes.map(({ key }) => key));
+  const gaps = all.filter(({ cause }) => shown.has(cause.key));
   const containers = sortedSet(gaps.flatMap(({ place }) => place ?? []));
   const names = containers.length ? containers : projects.map((id) => `projects/${id}`);
   const policies = await Promise.all(
