@@ -21,7 +21,12 @@ export function SharedRules({ project }: { project: string }): ReactNode {
           <Card key={name} title={`On the Shared VPC ${projectOf(name)} / ${lastSegment(name)}`}>
             {caveats.length > 0 && <Notice tone="warn">{caveats.join(' ')}</Notice>}
             {rules.length > 0 && (
-              <Table label="Shared VPC rules" columns={columns} rows={rules} rowKey={({ resource }) => resource} />
+              <Table
+                label="Shared VPC rules"
+                columns={columns}
+                rows={rules}
+                rowKey={({ resource }) => resource}
+              />
             )}
             {!rules.length && !caveats.length && <Empty title="No rule concerns this project's workloads" />}
           </Card>

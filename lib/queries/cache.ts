@@ -1,3 +1,4 @@
+import { wholeBehind } from '@/lib/platform/auth/sight';
 import type { Queryable } from '@/lib/platform/db/client';
 
 const mostEntries = 200;
@@ -12,7 +13,8 @@ export async function cached<Result>(
   key: unknown[],
   compute: () => Promise<Result>,
 ): Promise<Result> {
-  const [{ stamp }] = await db.$queryRaw<[{ stamp: string }]>`
+  // A team's answers rest on others' rows too: its fixes are cut from those of the whole estate.
+  const [{ stamp }] = await wholeBehind(db).$queryRaw<[{ stamp: string }]>`
     SELECT concat_ws(' ', (SELECT max(serial) FROM "Finding"), (SELECT max(id) FROM "Version"), (SELECT max(id) FROM "NodePeriod"),
       (SELECT max(id) FROM "ReadPeriod"), (SELECT max(id) FROM "CoverageRow"), (SELECT max(id) FROM "RouteRow"),
       (SELECT max(version) FROM "Config"),

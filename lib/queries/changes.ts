@@ -98,10 +98,17 @@ export async function changesSql(db: Queryable, filter: ChangeFilter): Promise<P
   ]);
 }
 
+/** All but the effects, which are long and which a team's view would have to mask. */
+const listedColumns = Prisma.raw(
+  Object.keys(Prisma.ChangeScalarFieldEnum)
+    .flatMap((column) => (column === 'effects' ? [] : `"${column}"`))
+    .join(),
+);
+
 export async function loadChanges(db: Queryable, where: Prisma.Sql, limit: number | null): Promise<Change[]> {
   return toChanges(
     db,
-    await db.$queryRaw`SELECT * FROM "Change" c WHERE ${where} ORDER BY "observedAt" DESC, id DESC LIMIT ${limit}`,
+    await db.$queryRaw`SELECT ${listedColumns} FROM "Change" c WHERE ${where} ORDER BY "observedAt" DESC, id DESC LIMIT ${limit}`,
   );
 }
 

@@ -8,13 +8,13 @@ import {
   type Places,
 } from '@/lib/core/edits';
 import { joinSteps } from '@/lib/core/fix';
-import { isPolled } from '@/lib/core/node';
+import { isPolled, type Placement } from '@/lib/core/node';
 import { findCheck } from '@/lib/core/registry';
 import { childrenKind } from '@/lib/core/walk-kinds';
 import type { Queryable } from '@/lib/platform/db/client';
 import { type Finding, Prisma } from '@/lib/platform/db/generated/client';
 import { queryJson } from '@/lib/platform/db/json';
-import { loadNodesInScope } from '@/lib/store/nodes';
+import { loadNodesWhere } from '@/lib/store/nodes';
 import { contentHash } from '@/lib/util/hash';
 import { groupBy } from '@/lib/util/sets';
 import { sightBehind } from '@/lib/platform/auth/sight';
@@ -23,29 +23,35 @@ import { cached } from './cache';
 /** Names the findings that share a check, a severity and a cause. */
 export const causeKey = Prisma.raw(`"check" || ' ' || rank || ' ' || cause`);
 
-export type KeyedCause = Cause<unknown> & { key: string };
-
 export interface OpenEdit extends Pick<Edit<unknown>, 'describe'> {
   id: string;
-  causes: KeyedCause[];
+  causes: Cause<unknown>[];
 }
 
 export async function loadPlaces(db: Queryable): Promise<Places> {
-  const nodes = (await loadNodesInScope(db)).filter(isPolled);
-  const listings = await db.read.findMany({ where: { kind: childrenKind.name, state: { not: 'ok' } } });
+  const [stored, projects, listings] = await Promise.all([
+    loadNodesWhere(db, Prisma.sql`"inScope" AND "projectId" IS NULL`),
+    queryJson<Pick<Placement, 'labels' | 'ancestors' | 'state' | 'inScope'>>(
+      db,
+      Prisma.sql`SELECT DISTINCT labels, ancestors, state, "inScope" FROM "Node" WHERE "projectId" IS NOT NULL`,
+    ),
+    db.read.findMany({ where: { kind: childrenKind.name, state: { in: ['off', 'unreadable'] } } }),
+  ]);
+  const containers = stored.filter(isPolled);
   const notListed = new Map(listings.map(({ owner, state }) => [owner, state]));
   const shared = new Map<string, [string, string][]>();
   // A folder that could not be listed may hold projects with any labels.
-  for (const { name, labels, ancestors } of nodes.filter(
-    (node) => node.projectId || notListed.get(node.name) === 'unreadable',
-  )) {
-    for (const above of [name, ...ancestors])
+  const unlisted = containers
+    .filter(({ name }) => notListed.get(name) === 'unreadable')
+    .map(({ name, labels, ancestors }) => ({ labels, ancestors: [name, ...ancestors] }));
+  for (const { labels, ancestors } of [...projects.filter(isPolled), ...unlisted]) {
+    for (const above of ancestors)
       shared.set(
         above,
         shared.get(above)?.filter(([key, value]) => labels[key] === value) ?? Object.entries(labels),
       );
   }
-  const places = nodes.filter(({ name, projectId }) => !projectId && notListed.get(name) !== 'off');
+  const places = containers.filter(({ name }) => notListed.get(name) !== 'off');
   return new Map(
     places.map((node) => [node.name, { ...node, labels: Object.fromEntries(shared.get(node.name) ?? []) }]),
   );
@@ -79,10 +85,10 @@ function describeAlike(
 const mostNotes = 5;
 
 /** Puts each cause in exactly one edit. */
-export function editsOf(causes: (KeyedCause & { cause: string })[], places: Places): OpenEdit[] {
+export function editsOf(causes: (Cause<unknown> & { cause: string })[], places: Places): OpenEdit[] {
   // A finding that was stored before causes were has none, until it is next judged.
   const byGrouping = groupBy(causes, ({ check, cause }) => (cause ? findCheck(check)?.grouping : undefined));
-  const alone = (cause: KeyedCause): Edit<unknown>[] => {
+  const alone = (cause: Cause<unknown>): Edit<unknown>[] => {
     const check = findCheck(cause.check);
     return check
       ? [{ key: cause.key, causes: [cause], describe: (members) => describeAlike(check, members) }]
@@ -96,12 +102,12 @@ export function editsOf(causes: (KeyedCause & { cause: string })[], places: Plac
     })
     .map(({ key, causes: own, describe }) => ({
       id: contentHash(key).slice(0, 12),
-      causes: own as KeyedCause[],
+      causes: own,
       describe,
     }));
 }
 
-function loadCauses(db: Queryable): Promise<(KeyedCause & { cause: string })[]> {
+function loadCauses(db: Queryable): Promise<(Cause<unknown> & { cause: string })[]> {
   return queryJson(
     db,
     Prisma.sql`SELECT ${causeKey} AS key, "check", cause, evidence FROM "Finding" WHERE serial = ANY(ARRAY(

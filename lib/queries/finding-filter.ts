@@ -26,9 +26,12 @@ function periodsInScope(filter: ScopeFilter, at?: Date): Prisma.Sql {
     OR serial IN (SELECT serial FROM "Finding" WHERE concerns <> '{}' AND ${inForce(at)} AND ${concernsScope(filter, at)}))`;
 }
 
-function newOrWorseSince(since: Date): Prisma.Sql {
+async function newOrWorseSince(db: Queryable, since: Date): Promise<Prisma.Sql> {
+  const worsened = Prisma.sql`FROM "Finding" WHERE step = 'worsened' AND "validFrom" > ${since}`;
+  // Given the ids, which are mostly few, the planner can use indexes for both halves.
+  const [{ ids }] = await db.$queryRaw<[{ ids: string[] }]>`SELECT ARRAY(SELECT id ${worsened}) AS ids`;
   return Prisma.sql`"validFrom" > ${since} AND (("openedAt" > ${since} AND NOT baseline)
-    OR (id, rank) IN (SELECT id, rank FROM "Finding" WHERE step = 'worsened' AND "validFrom" > ${since}))`;
+    OR (id = ANY(${ids}) AND (id, rank) IN (SELECT id, rank ${worsened})))`;
 }
 
 /** Conditions on "Finding". Lists, the overview and reports all count by these, so that their figures agree. */
@@ -46,7 +49,7 @@ export async function findingsSql(db: Queryable, filter: FindingFilter): Promise
     check && Prisma.sql`"check" = ${check}`,
     resource && Prisma.sql`resource = ${resource}`,
     severity && Prisma.sql`rank <= ${rankOf(severity)}`,
-    since && newOrWorseSince(since),
+    since && (await newOrWorseSince(db, since)),
     fixedSince && Prisma.sql`resolution = 'fixed' AND "validFrom" > ${fixedSince}`,
   ]);
 }

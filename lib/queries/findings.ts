@@ -62,9 +62,11 @@ export async function queryFindings(
   const after = readCursor(input.cursor, z.tuple([z.int32(), serial]));
   const rest =
     after && Prisma.sql`rank >= ${after[0]} AND (rank > ${after[0]} OR serial < ${after[1]}::bigint)`;
+  // What is new is a small part, and is sooner sorted than looked for in the index of ranks.
+  const rank = Prisma.raw(input.since ? 'rank + 0' : 'rank');
   const rows = await db.$queryRaw<FindingRow[]>`
     SELECT * FROM "Finding" WHERE serial IN (
-      SELECT serial FROM "Finding" WHERE ${allOf([await findingsSql(db, input), rest])} ORDER BY rank, serial DESC LIMIT ${input.limit + 1}
+      SELECT serial FROM "Finding" WHERE ${allOf([await findingsSql(db, input), rest])} ORDER BY ${rank}, serial DESC LIMIT ${input.limit + 1}
     ) ORDER BY rank, serial DESC`;
   const page = toPage(rows, input.limit, (row) => [row.rank, String(row.serial)]);
   return { ...page, items: await toFindings(db, page.items) };

@@ -34,19 +34,30 @@ type Sample = Pick<Finding, 'id' | 'project' | 'resource' | 'title' | 'evidence'
 const stepsInList = 5;
 const stepsInOne = 1000;
 
+/** Findings with a cause share their steps within a project, so only the first of each project is a sample. */
+function loadTallies(db: Queryable, where: Prisma.Sql, mostSteps: number): Promise<Tally[]> {
+  return queryJson(
+    db,
+    Prisma.sql`SELECT ${causeKey} AS key, rank, sum(count) AS count, array_agg(project) AS projects, (array_agg(serial ORDER BY project, serial))[1:${mostSteps}::int] AS first
+      FROM (
+        SELECT "check", rank, cause, project, CASE cause WHEN '' THEN 1 ELSE count(*) END AS count,
+          unnest(coalesce(array_agg(serial) FILTER (WHERE cause = ''), ARRAY[min(serial)])) AS serial
+        FROM "Finding" WHERE ${where} GROUP BY "check", rank, cause, project
+      ) f GROUP BY "check", rank, cause`,
+  );
+}
+
 /** The fixes of the findings that meet a condition, worst first and then by how many each closes. */
 export async function loadFixes(
   db: Queryable,
   where: Prisma.Sql,
   mostSteps = stepsInList,
 ): Promise<FixItem[]> {
-  const [edits, named] = [await loadEdits(db), await loadNamer(db)];
-  const tallies = await queryJson<Tally>(
-    db,
-    Prisma.sql`SELECT ${causeKey} AS key, rank, sum(count) AS count, array_agg(project) AS projects, (array_agg(serial ORDER BY project, serial))[1:${mostSteps}::int] AS first
-      FROM (SELECT "check", rank, cause, project, count(*), min(serial) AS serial FROM "Finding" WHERE ${where}
-        GROUP BY "check", rank, cause, project, CASE WHEN cause = '' THEN serial END) f GROUP BY "check", rank, cause`,
-  );
+  const [edits, named, tallies] = await Promise.all([
+    loadEdits(db),
+    loadNamer(db),
+    loadTallies(db, where, mostSteps),
+  ]);
   const tallyOf = new Map(tallies.map((tally) => [tally.key, tally]));
   const present = edits.flatMap((edit) => {
     const own = edit.causes.flatMap(({ key }) => tallyOf.get(key) ?? []).sort((a, b) => a.rank - b.rank);

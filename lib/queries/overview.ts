@@ -10,7 +10,7 @@ import { atLeast, severities, type Severity } from '@/lib/core/severity';
 import { changesSql, loadChanges } from './changes';
 import type { QueryContext } from './context';
 import { countFindings } from './finding-filter';
-import { queryFindings } from './findings';
+import { loadNews } from './finding-news';
 import { cached } from './cache';
 import { withTracking } from './fix-tracking';
 import { fixesOf, topFixes } from './fixes';
@@ -23,13 +23,10 @@ type Overview = OutputOf<typeof getOverview>;
 const shown = 5;
 const fixesShown = 6;
 
-async function loadWorse(context: QueryContext, since: Date): Promise<Overview['worse']> {
-  const { db } = context;
-  const opened = { state: 'open', since } as const;
+async function loadWorse(db: Db, since: Date): Promise<Overview['worse']> {
   const risky = await changesSql(db, { severity: 'medium', since });
-  const [findings, findingCount, fixedCount, [{ changeCount }], ...changes] = await Promise.all([
-    queryFindings(context, { ...opened, limit: shown }),
-    countFindings(db, opened),
+  const [news, fixedCount, [{ changeCount }], ...changes] = await Promise.all([
+    loadNews(db, since, shown),
     countFindings(db, { state: 'resolved', fixedSince: since }),
     db.$queryRaw<
       [{ changeCount: number }]
@@ -40,22 +37,29 @@ async function loadWorse(context: QueryContext, since: Date): Promise<Overview['
   ]);
   return {
     since,
-    findingCount,
+    findingCount: news.count,
     changeCount,
     fixedCount,
-    findings: findings.items,
+    findings: news.findings,
     changes: changes.flat().slice(0, shown),
   };
 }
 
-async function loadCoverageHistory(db: Db, from: Date, to: Date): Promise<Overview['coverageHistory']> {
-  const days = await db.$queryRaw<{ at: Date; totals: Totals }[]>`
+/** The totals of each day's last poll. */
+async function loadCoverageHistory(db: Db, from: Date): Promise<Overview['coverageHistory']> {
+  const firstDay = new Date(Math.floor(+from / day) * day);
+  const days = await cached(
+    db,
+    ['coverage history', firstDay],
+    () => db.$queryRaw<{ at: Date; totals: Totals }[]>`
     SELECT "finishedAt" AS at, totals FROM "Poll" WHERE id IN (
-      SELECT DISTINCT ON ("finishedAt"::date) id FROM "Poll"
-      WHERE state = 'done' AND "requestedAt" > ${from} AND "finishedAt" <= ${to}
+      SELECT DISTINCT ON ("finishedAt"::date) id FROM "Poll" WHERE state = 'done' AND "requestedAt" > ${firstDay}
       ORDER BY "finishedAt"::date, "finishedAt" DESC
-    ) ORDER BY 1`;
-  return days.map(({ at, totals: { covered, missing, unknown } }) => ({ at, covered, missing, unknown }));
+    ) ORDER BY 1`,
+  );
+  return days.flatMap(({ at, totals: { covered, missing, unknown } }) =>
+    at > from ? { at, covered, missing, unknown } : [],
+  );
 }
 
 export async function queryOverview(
@@ -80,8 +84,8 @@ export async function queryOverview(
     cached(db, ['severities'], () =>
       db.finding.groupBy({ by: ['rank'], where: { validTo: null, state: 'open' }, _count: true }),
     ),
-    loadWorse(context, new Date(now - days * day)),
-    loadCoverageHistory(db, new Date(now - 90 * day), new Date(now)),
+    loadWorse(db, new Date(now - days * day)),
+    loadCoverageHistory(db, new Date(now - 90 * day)),
     fixesOf(db, {}),
     loadOwners(db),
   ]);

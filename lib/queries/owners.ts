@@ -41,7 +41,7 @@ export function byFolder(parent?: string): Division {
 }
 
 function partsSql({ value, text }: Division, at?: Date): Prisma.Sql {
-  return Prisma.sql`SELECT owner, (SELECT "projectId" FROM "Node" WHERE name = owner), ${value} AS value, ${text} AS text
+  return Prisma.sql`SELECT owner, ${value} AS value, ${text} AS text
     FROM "NodePeriod" p WHERE owner LIKE 'projects/%' AND ${inForce(at)} AND ${value} IS NOT NULL`;
 }
 
@@ -66,7 +66,7 @@ export function countByPart(
         SELECT value, text, rank, count FROM (SELECT owner, rank, count(*) FROM "Finding" WHERE ${where} GROUP BY 1, 2) f JOIN parts USING (owner)
         UNION ALL SELECT value, text, rank, 1 FROM (
           SELECT DISTINCT serial, other.value, other.text, rank FROM (SELECT serial, owner, rank, unnest(concerns) AS "projectId" FROM "Finding" WHERE ${where} AND concerns <> '{}') f
-          JOIN parts other USING ("projectId") LEFT JOIN parts own ON own.owner = f.owner WHERE own.value IS DISTINCT FROM other.value) concerned
+          JOIN "Node" USING ("projectId") JOIN parts other ON other.owner = name LEFT JOIN parts own ON own.owner = f.owner WHERE own.value IS DISTINCT FROM other.value) concerned
       ) counted GROUP BY 1, 2, 3`,
   );
 }

@@ -48,8 +48,8 @@ export async function estimatePollTime({ db, settings }: QueryContext): Promise<
     db,
     ['unlogged projects'],
     () => db.$queryRaw<[{ projects: number; unlogged: number }]>`
-    SELECT count(*)::int AS projects, count(*) FILTER (WHERE r.state IS DISTINCT FROM 'ok')::int AS unlogged
-    FROM "Node" n LEFT JOIN "Read" r ON owner = name AND kind = ${auditLogKind.name}
+    SELECT count(*)::int AS projects, count(*) FILTER (WHERE owner IS NULL)::int AS unlogged
+    FROM "Node" n LEFT JOIN "Read" r ON owner = name AND kind = ${auditLogKind.name} AND r.state = 'ok'
     WHERE "inScope" AND type = 'project' AND n.state = 'ACTIVE'`,
   );
   if (!scopes.length || !projects) return null;

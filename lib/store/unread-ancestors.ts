@@ -15,10 +15,14 @@ export function inheritedKinds(): string[] {
     .filter((name) => !ignored.includes(name) && facts.some((each) => readsAny(each, [name], ['ancestors'])));
 }
 
-/** A condition on a row with `ancestors`: what it inherits from one of them could not be read. */
-export function hasUnreadAncestor(): Prisma.Sql {
-  return Prisma.sql`ancestors && ARRAY(SELECT owner FROM "Read" WHERE state = 'unreadable' AND owner NOT LIKE 'projects/%'
+function unreadContainers(): Prisma.Sql {
+  return Prisma.sql`(SELECT owner FROM "Read" WHERE state = 'unreadable' AND owner NOT LIKE 'projects/%'
     AND kind = ANY(${inheritedKinds()}) AND failure ->> 'reason' IS DISTINCT FROM ${notImported} AND NOT ${isUngranted()})`;
+}
+
+/** A condition on a row with `ancestors`: what it inherits from one of them could not be read. Mostly there is none, and no row is looked at. */
+export function hasUnreadAncestor(): Prisma.Sql {
+  return Prisma.sql`(EXISTS ${unreadContainers()} AND ancestors && ARRAY${unreadContainers()})`;
 }
 
 /** The projects that were read in full, and still cannot be judged in full. */

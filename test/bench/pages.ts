@@ -1,10 +1,10 @@
 import { createToken } from '@/lib/platform/auth/tokens';
 import { day } from '@/lib/util/time';
 import { launchBrowser } from '@/test/support/launch-browser';
-import { report } from './measure';
+import { medianTime, report } from './measure';
 import { timeReviews } from './time-reviews';
 
-/** Ninety days: a poll every 15 minutes, and in each project 18 changes, 30 policy writes and 6 findings that came and went. Copies bring the open findings to 100,000. */
+/** Ninety days: a poll every 15 minutes, and in each project 18 changes, 30 policy writes and 6 findings that came and went. Copies bring the open findings to 100,000, of which one in 50 is new and as many have got worse. */
 const history = `
   INSERT INTO "Poll" (id, trigger, state, total, "requestedAt", "startedAt", "finishedAt", totals)
   SELECT 'past-' || n, 'schedule', state, total, at, at, at, totals FROM (SELECT * FROM "Poll" LIMIT 1) sample, generate_series(1, 90 * 96) n, LATERAL (SELECT now() - n * interval '15 min' AS at) t;
@@ -25,6 +25,8 @@ const history = `
   INSERT INTO "Finding" (id, "check", owner, project, resource, state, rank, title, evidence, cause, baseline, stale, "openedAt", "validFrom")
   SELECT md5(id), "check", owner, project, 'more.' || resource, state, rank, title, evidence, cause, baseline, stale, "openedAt", "validFrom"
   FROM "Finding" WHERE "validTo" IS NULL AND state = 'open' LIMIT 100000 - (SELECT count(*) FROM "Finding" WHERE "validTo" IS NULL AND state = 'open');
+  UPDATE "Finding" SET baseline = serial % 50 = 1, step = CASE serial % 50 WHEN 1 THEN 'worsened' ELSE 'opened' END
+  WHERE "validTo" IS NULL AND state = 'open' AND serial % 50 < 2;
 
   INSERT INTO "LogEvent" (owner, key, parts, "insertId", at, "endedAt", kind, resource, service, method, principal, chain, failed, outcome, subjects, "hasDelta")
   SELECT name, n || outcome, 3, n || outcome, at - interval '1 min', at - interval '1 min', 'iam-policy', 'projects/' || "projectId", 'cloudresourcemanager.googleapis.com',
@@ -32,6 +34,10 @@ const history = `
   INSERT INTO "WriteDay" SELECT owner, date_trunc('day', at), resource, principal, count(*) FILTER (WHERE outcome = 'changed'), count(*) FILTER (WHERE outcome = 'no-op'), 0, 0
   FROM "LogEvent" GROUP BY 1, 2, 3, 4;
   INSERT INTO "HitDay" SELECT owner, rule, date_trunc('day', now()) - n * interval '1 day', hits FROM "HitDay", generate_series(2, 90) n ON CONFLICT DO NOTHING`;
+
+/** A new version, after which nothing that the server has worked out may be used again. */
+const write = `INSERT INTO "Version" (owner, kind, resource, hash, format, refs, "validFrom", "validTo")
+  SELECT owner, kind, resource, hash, format, refs, "validFrom", "validFrom" FROM "Version" WHERE kind = 'services' LIMIT 1`;
 
 const monthAgo = new Date(Date.now() - 30 * day).toISOString();
 const lists = [
@@ -49,6 +55,7 @@ const lists = [
   ...[
     'findings',
     'findings?state=resolved',
+    `findings?since=${monthAgo}`,
     'findings?check=armor.deny-all',
     'findings?project=fleet-05000',
     `findings?at=${monthAgo}`,
@@ -97,28 +104,36 @@ const lists = [
   ],
 ];
 
-/** The first request after a write of the estate is the slow case, since it works out what later ones share. */
+async function timeRequest(url, headers) {
+  const start = performance.now();
+  const response = await fetch(url, { headers });
+  const body = await response.text();
+  if (!response.ok) throw new Error(`${url}: ${body}`);
+  return performance.now() - start;
+}
+
+/** The first request is the slow case, since it loads the route and works out what later ones share. */
 async function timeRequests(url, headers) {
   const times = [];
-  for (let run = 0; run <= 20; run++) {
-    const start = performance.now();
-    const response = await fetch(url, { headers });
-    const body = await response.text();
-    if (!response.ok) throw new Error(`${url}: ${body}`);
-    times.push(performance.now() - start);
-  }
+  for (let run = 0; run <= 20; run++) times.push(await timeRequest(url, headers));
   return [times.slice(1).sort((a, b) => a - b)[18], times[0]];
 }
 
-async function timeLists(address, token) {
+async function timeLists(address, pool, token) {
   const [times, who] = [[], token ? ' for one team' : ''];
   const headers = token && { authorization: `Bearer ${token}` };
   const asked = lists.filter((list) => !token || !['webhooks', 'baselines'].includes(list));
   for (const list of asked) times.push([list, ...(await timeRequests(`${address}/api/v1/${list}`, headers))]);
   const [slowest, , first] = times.toSorted((a, b) => b[2] - a[2])[0];
   report(`The slowest first request${who}: ${slowest}`, `${first.toFixed(0)} ms`, 'none');
-  const [, , overview] = times.find(([list]) => list === 'overview');
-  report('The first request for the overview after a write', `${overview.toFixed(0)} ms`, 'under 300 ms');
+  const [, usual] = times.find(([list]) => list === 'overview');
+  report(`p95 of the overview${who}`, `${usual.toFixed(0)} ms`, 'under 200 ms');
+  const afterWrite = await medianTime(async () => {
+    await pool.query(write);
+    await timeRequest(`${address}/api/v1/overview`, headers);
+  });
+  const target = token ? 'none' : 'under 300 ms';
+  report(`The first request for the overview after a write${who}`, `${afterWrite.toFixed(0)} ms`, target);
   times.sort((a, b) => b[1] - a[1]);
   for (const [list, time] of times.filter(([, time], index) => index < 3 || time > 200))
     report(
@@ -173,11 +188,11 @@ export async function timeDashboard({ db, pool, withCommand }) {
   );
   report('Open findings', rows[0].count, '100,000');
   await withCommand('serve', {}, async ({ address }) => {
-    await timeLists(address);
+    await timeLists(address, pool);
     await timePages(address);
     await timeReviews(address);
   });
   // The team of fleet-05000, which some of the lists ask for.
   const { token } = await createToken({ db, actor: 'bench' }, { role: 'viewer', label: 'team=team-0' });
-  await withCommand('serve', { PLUMBLINE_AUTH: 'token' }, ({ address }) => timeLists(address, token));
+  await withCommand('serve', { PLUMBLINE_AUTH: 'token' }, ({ address }) => timeLists(address, pool, token));
 }

@@ -5,7 +5,8 @@ import {
   getReach,
   listClusters,
   listFirewallRules,
-  listProjectFirewallRules, listSharedVpcRules,
+  listProjectFirewallRules,
+  listSharedVpcRules,
 } from './api';
 import { firewallWeights } from './change-weights';
 import { autopilotTagMismatch } from './checks/autopilot-tag-mismatch';
@@ -73,7 +74,8 @@ export const firewallArea: Area = {
     listClusters,
     listFirewallPolicies,
     listFirewallRules,
-    listProjectFirewallRules, listSharedVpcRules,
+    listProjectFirewallRules,
+    listSharedVpcRules,
   },
   page: { href: '/firewalls', label: 'Firewalls' },
   planRules: firewallPlanRules,

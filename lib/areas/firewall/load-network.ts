@@ -8,10 +8,7 @@ import type { NetworkFacts } from './model/network-facts';
 import type { LoadedNetwork } from './model/tenants';
 
 /** The network as its host was last read, or undefined if the host is not polled. */
-export async function loadNetwork(
-  db: Db,
-  name: string,
-): Promise<LoadedNetwork | undefined> {
+export async function loadNetwork(db: Db, name: string): Promise<LoadedNetwork | undefined> {
   const estate = storedEstate(db);
   const host = await estate.node(`projects/${projectOf(name)}`);
   if (!host || !isPolled(host)) return undefined;

@@ -36,7 +36,10 @@ interface Question {
 }
 
 /** Undefined where the source is nothing that is known on the network. */
-function answerOn({ facts, network }: LoadedNetwork, { source, target, entrance, traffic }: Question): Answer | undefined {
+function answerOn(
+  { facts, network }: LoadedNetwork,
+  { source, target, entrance, traffic }: Question,
+): Answer | undefined {
   const caveats = caveatsOf(entrance.network, facts, target);
   const sources = endsOfSource(source, target, network, facts);
   if (!sources.length) return undefined;

@@ -16,7 +16,11 @@ import { queryFirewallRules } from './rule-queries';
 
 type SharedRules = OutputOf<typeof listSharedVpcRules>;
 
-async function rulesOn(context: QueryContext, name: string, project: string): Promise<SharedRules['networks'][number]> {
+async function rulesOn(
+  context: QueryContext,
+  name: string,
+  project: string,
+): Promise<SharedRules['networks'][number]> {
   const whole = unlimited(context);
   const loaded = await loadNetwork(whole.db, name);
   const caveats = caveatsOf(name, loaded?.facts);

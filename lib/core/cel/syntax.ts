@@ -54,7 +54,8 @@ export function partsOf({ exprKind }: Expr): Expr[] {
       return exprKind.value.elements;
     case 'structExpr':
       return exprKind.value.entries.flatMap(({ keyKind, value }) =>
- [keyKind.case === 'mapKey' ? keyKind.value : [], value ?? []].flat());
+        [keyKind.case === 'mapKey' ? keyKind.value : [], value ?? []].flat(),
+      );
     case 'comprehensionExpr':
       return [exprKind.value.iterRange ?? [], exprKind.value.loopStep ?? []].flat();
     default:

@@ -30,12 +30,12 @@ function loadLocated(db: Queryable): Promise<Located[]> {
 }
 
 /** A firewall policy is stored with each network, but is written by the owner of a folder. */
-function loadOwnDocuments(db: Queryable, own: string[]): Promise<{ text: string; refs: string[] }[]> {
-  return queryJson(
-    db,
-    Prisma.sql`SELECT resource || ' ' || body::text AS text, refs FROM "Version" JOIN "Document" USING (hash)
-      WHERE owner = ANY(${own}) AND "validTo" IS NULL AND kind <> 'firewall-policy' ORDER BY id`,
-  );
+async function loadOwnDocuments(db: Queryable, own: string[]): Promise<{ text: string; refs: string[] }> {
+  const [documents] = await db.$queryRaw<[{ text: string; refs: string[] }]>`
+    WITH held AS (SELECT resource, hash, refs FROM "Version" WHERE owner = ANY(${own}) AND "validTo" IS NULL AND kind <> 'firewall-policy')
+    SELECT ARRAY(SELECT DISTINCT unnest(refs) FROM held) AS refs, concat_ws(' ', (SELECT string_agg(resource, ' ') FROM held),
+      (SELECT string_agg(body::text, ' ') FROM "Document" WHERE hash = ANY(ARRAY(SELECT hash FROM held)))) AS text`;
+  return documents;
 }
 
 /** The Shared VPC hosts that these projects are attached to, though nothing may run there yet. */
@@ -53,7 +53,7 @@ async function loadNeighbours(db: Queryable, own: string[], networkOwners: strin
       FROM "Version" JOIN "Document" USING (hash)
       WHERE kind IN ('instance', 'cluster') AND "validTo" IS NULL AND owner <> ALL(${own}) AND (
         refs && ${networkOwners.map((id) => `projects/${id}`)}::text[]
-        OR owner IN (SELECT name FROM "Node" WHERE "projectId" = ANY(${networkOwners})))`,
+        OR owner = ANY(ARRAY(SELECT name FROM "Node" WHERE "projectId" = ANY(${networkOwners}) AND name <> ALL(${own}))))`,
   );
   return sortedSet(workloads.flatMap(({ resource, tags }) => [lastSegment(resource), ...tags]));
 }
@@ -71,16 +71,14 @@ export async function loadExtent(db: Queryable, remit: Remit): Promise<Extent> {
   const projectIds = mine.flatMap(({ projectId }) => projectId ?? []);
   const seen = new Set(mine.flatMap(({ name, ancestors }) => [name, ...ancestors]));
   const isOwn = new Set([...own, ...projectIds]);
-  const documents = await loadOwnDocuments(db, own);
+  const { text, refs } = await loadOwnDocuments(db, own);
   const hosts = sortedSet([
-    ...documents.flatMap(({ refs }) => refs.flatMap((ref) => /^projects\/([^/]+)$/.exec(ref)?.[1] ?? [])),
+    ...refs.flatMap((ref) => /^projects\/([^/]+)$/.exec(ref)?.[1] ?? []),
     ...(await loadAttaching(db, [...own.map(lastSegment), ...projectIds])),
   ]).filter((id) => !isOwn.has(id));
-  const known = new Set([
-    ...nodes.filter(({ name }) => seen.has(name)).flatMap(namesOf),
-    ...hosts,
-    ...documents.flatMap(({ text }) => wordsIn(text)),
-  ]);
+  const known = new Set(
+    wordsIn(text).concat(hosts, nodes.filter(({ name }) => seen.has(name)).flatMap(namesOf)),
+  );
   const isSecret = (word: string): boolean => !known.has(word);
   const others = nodes.filter(({ name }) => !seen.has(name)).flatMap(namesOf);
   const neighbours = await loadNeighbours(db, own, [...projectIds, ...hosts]);

@@ -28,6 +28,11 @@ export function sightBehind(db: Queryable): Sight | undefined {
   return Reflect.get(db as object, sightKey) as Sight | undefined;
 }
 
+/** For what names nobody, and is the same for every caller. */
+export function wholeBehind(db: Queryable): Queryable {
+  return sightBehind(db)?.whole ?? db;
+}
+
 const mostRemits = 200;
 
 export function createSights(whole: Db, url: string): Sights {

@@ -14,7 +14,12 @@ export interface ViewPool {
 /** Row-level security would need a second role, since the embedded Postgres's only one is a superuser. Views need none. */
 async function createViews(client: pg.PoolClient): Promise<void> {
   const { rows } = await client.query<Column>(columnsQuery);
-  const closing = ['SET search_path = pg_temp, public', 'SET default_transaction_read_only = on'];
+  const closing = [
+    'SET search_path = pg_temp, public',
+    'SET default_transaction_read_only = on',
+    // A team's rows are few and soon cached, so an index beats reading a whole table.
+    'SET random_page_cost = 1.1',
+  ];
   await client.query([maskingFunction, ...viewStatements(rows), ...closing].join(';\n'));
 }
 

@@ -6,9 +6,11 @@ const setting = (name: keyof Extent): string => `current_setting('remit.${name}'
 const members = (name: keyof Extent): string => `(SELECT jsonb_array_elements_text(${setting(name)}))`;
 const array = (name: keyof Extent): string => `ARRAY${members(name)}`;
 
+type Owners = 'own' | 'above' | 'seen';
+
 /** As an array, so that the planner can count its members and use an index. */
-const isIn = (column: string, name: 'own' | 'above' | 'seen'): string =>
-  `${column} IN (SELECT unnest(current_setting('remit.${name}Names')::text[]))`;
+const names = (owners: Owners): string => `current_setting('remit.${owners}Names')::text[]`;
+const isIn = (column: string, owners: Owners): string => `${column} IN (SELECT unnest(${names(owners)}))`;
 const isOwn = isIn('owner', 'own');
 const isAbove = isIn('owner', 'above');
 const isSeen = isIn('owner', 'seen');
@@ -20,9 +22,10 @@ function masking(neighbours: string): Shown {
   return (column, type) => {
     const text = type === 'text[]' ? `to_jsonb(${column})` : column;
     const result = `pg_temp.masked(${text}::text, (SELECT ${setting('places')}), ${neighbours})`;
-    return type === 'text[]'
-      ? `ARRAY(SELECT jsonb_array_elements_text(${result}::jsonb))`
-      : `${result}::${type}`;
+    const shown =
+      type === 'text[]' ? `ARRAY(SELECT jsonb_array_elements_text(${result}::jsonb))` : `${result}::${type}`;
+    // Parsing the names is the slow part, and waits for the first value.
+    return `CASE WHEN ${column} IS NOT NULL THEN ${shown} END`;
   };
 }
 
@@ -41,6 +44,14 @@ const ofFinding = when(`${isOwn} AND concerns <@ ${array('projectIds')}`, withou
 const ownTotals = `(SELECT jsonb_build_object('covered', coalesce(sum(covered), 0), 'missing', coalesce(sum(missing), 0), 'unknown', coalesce(sum(unknown), 0))
   FROM pg_temp."CoverageRow" WHERE "validFrom" <= t."finishedAt" AND ("validTo" IS NULL OR "validTo" > t."finishedAt"))`;
 
+/** Looks up each owner by itself, since the planner would rather read every version. */
+function hashesOf(owners: Owners, kinds: string): string {
+  return `SELECT hash FROM unnest(${names(owners)}) given(name),
+    LATERAL (SELECT hash FROM public."Version" WHERE owner = given.name AND ${kinds} OFFSET 0) held`;
+}
+
+const shownKinds = `kind <> 'children'`;
+
 interface View {
   /** A condition on the row `t`. It may read the views before it. */
   rows: string;
@@ -52,12 +63,12 @@ const views: Record<string, View> = {
   NodePeriod: { rows: isOwn },
   Read: { rows: isSeen, columns: { failure: withoutPlaces } },
   ReadPeriod: { rows: isSeen },
-  Version: { rows: `${isSeen} AND kind <> 'children'` },
+  Version: { rows: `${isSeen} AND ${shownKinds}` },
   Document: {
-    rows: `hash IN (SELECT hash FROM pg_temp."Version")`,
+    rows: `hash IN (${hashesOf('seen', shownKinds)})`,
     columns: {
       body: when(
-        `hash IN (SELECT hash FROM pg_temp."Version" WHERE ${isAbove} OR kind = 'firewall-policy')`,
+        `hash IN (${hashesOf('above', shownKinds)} UNION ALL ${hashesOf('own', `kind = 'firewall-policy'`)})`,
         withoutPlaces,
       ),
     },
@@ -110,7 +121,8 @@ const views: Record<string, View> = {
     rows: `id IN (SELECT "approvalId" FROM pg_temp."ReviewBlocker")`,
     columns: { reason: withoutPlaces },
   },
-  ChangeReview: { rows: `"reviewSerial" IN (SELECT serial FROM pg_temp."Review")` },
+  // Of another team's review too, or a change that it foretold would pass for one that nobody reviewed.
+  ChangeReview: { rows: `EXISTS (SELECT FROM pg_temp."Change" WHERE id = t."changeId")` },
   ReviewFinding: { rows: `"reviewSerial" IN (SELECT serial FROM pg_temp."Review")` },
   FixTracking: { rows: `remit && ${array('selectors')}` },
   Poll: {

@@ -10,11 +10,16 @@ export interface LoadedNetwork {
 /** A network with only these projects' workloads. Of another project's rules it keeps those that reach them, or aim at them. */
 export function withTenants({ facts, network }: LoadedNetwork, projects: string[]): LoadedNetwork {
   const isTenant = ({ project }: { project: string }): boolean => projects.includes(project);
-  const workloads = { instances: facts.instances.filter(isTenant), clusters: facts.clusters.filter(isTenant) };
+  const workloads = {
+    instances: facts.instances.filter(isTenant),
+    clusters: facts.clusters.filter(isTenant),
+  };
   const occupied = buildNetwork({ ...facts, ...workloads }, network.name);
   const rules = occupied.rules.flatMap(({ rule, step }) => {
     const { instances, aims } = targetingOf(step, occupied, []);
-    return projects.includes(facts.host) || !step.targets.length || instances.length || aims.length ? rule : [];
+    return projects.includes(facts.host) || !step.targets.length || instances.length || aims.length
+      ? rule
+      : [];
   });
   const narrowed = { ...facts, ...workloads, rules };
   return { facts: narrowed, network: buildNetwork(narrowed, network.name) };

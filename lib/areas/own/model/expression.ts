@@ -108,6 +108,8 @@ export function compile(source: string, variables: Record<string, Type>): Test {
   const [spelled, answers] = [inputsOf(source, Object.keys(variables)), bounded<Outcome>(mostAnswers)];
   return (bindings) => {
     const inputs = spelled(bindings.values);
-    return inputs === undefined ? run(bindings) : answers(`${bindings.hasUnknowns} ${inputs}`, () => run(bindings));
+    return inputs === undefined
+      ? run(bindings)
+      : answers(`${bindings.hasUnknowns} ${inputs}`, () => run(bindings));
   };
 }
