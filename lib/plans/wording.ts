@@ -1,5 +1,5 @@
 import { pendingId, replaceSymbols } from '@/lib/core/symbols';
-import { isRecord } from '@/lib/terraform/shape';
+import { isRecord } from '@/lib/util/is-record';
 import { once } from '@/lib/util/memoize';
 import { oneLine } from '@/lib/util/words';
 

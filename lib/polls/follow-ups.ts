@@ -12,8 +12,8 @@ import { type Destination, evaluationOf, readAndStore } from './store-readings';
 
 export type Project = Pick<Placement, 'name' | 'projectId'> & Pick<FollowUpRead, 'needs'>;
 
-/** As many as one step reads side by side. */
-export const projectsInStep = 20;
+/** As many as one task reads side by side. */
+export const projectsInTask = 20;
 
 /** The active projects with their needs: all, or those with a mark of this cause. */
 export function loadNeeds(db: Queryable, cause?: string): Promise<Project[]> {
@@ -51,7 +51,7 @@ export async function followUp(
 export async function judgeNews(context: PollContext, destination: Required<Destination>): Promise<void> {
   const { round, cause } = destination;
   await updateNeeds(context, destination);
-  for (const projects of chunksOf(await loadNeeds(context.db, cause), projectsInStep))
+  for (const projects of chunksOf(await loadNeeds(context.db, cause), projectsInTask))
     await followUp(context, destination, projects, { onlyNewNeeds: true });
   await evaluateInBatches(context.db, () => evaluationOf(context, round), { cause });
   await context.db.$transaction((tx) => recordUndoneWrites(tx, { round, at: context.now() }));

@@ -10,7 +10,7 @@ import { batchesOf, loadLogOwners } from './log-batches';
 import { readLogs } from './read-logs';
 import { withinScopes } from './scope';
 
-/** Brings up to date the logs that could be read last time. The rest wait for the poll's later steps. */
+/** Brings up to date the logs that could be read last time. The rest wait for the poll's later tasks. */
 export async function readLogsFirst(context: PollContext, pollId: string, known: Placement[]): Promise<void> {
   const { db, settings } = context;
   const watched = new Set(

@@ -2,14 +2,14 @@ import { batched } from '@/lib/platform/db/batch';
 import type { Db, Queryable } from '@/lib/platform/db/client';
 import { enqueue } from '@/lib/platform/queue/enqueue';
 
-// A poll is one walk, a step for each project, then steps for follow-ups and logs, and a finish.
+// A poll is one walk, a task for each project, then tasks for follow-ups and logs, and a finish.
 // Any of them may run twice after a crash.
 
 export interface PollJob {
   pollId: string;
 }
 
-/** One step of one poll. A project's step has the project's name. */
+/** One task of one poll. A project's task has the project's name. */
 interface PollTask {
   pollId: string;
   name: string;
@@ -36,7 +36,7 @@ const completeTask = batched(async (db: Db, tasks: PollTask[]) => {
   return tasks;
 });
 
-export async function step(
+export async function runTask(
   { db }: { db: Db },
   pollId: string,
   name: string,

@@ -1,6 +1,7 @@
 import type { Values } from '@/lib/core/planned-resource';
+import { isRecord } from '@/lib/util/is-record';
 import { memoize } from '@/lib/util/memoize';
-import { isRecord, records, fieldOf, textOf } from './shape';
+import { records, fieldOf, textOf } from './shape';
 
 /** The key of one instance of a resource or module, as an address has it. */
 export const instanceKey = String.raw`\[(?:"(?:\\.|[^"\\])*"|\d+|\*)\]`;

@@ -4,9 +4,9 @@ import type { Kind } from '@/lib/core/kind';
 import { resourceName } from '@/lib/core/model';
 import { type Placement, publicName } from '@/lib/core/node';
 import type { Bound, Editor, ResourceType } from '@/lib/core/resource-type';
+import { isRecord } from '@/lib/util/is-record';
 import { unlessUndecided } from './failures';
 import { type Owner, ownerIn } from './names';
-import { isRecord } from './shape';
 import { same } from '@/lib/util/same';
 
 export function ownerOf(editor: Editor, values: Owner): Promise<Placement> {

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { PlannedResource, ProviderSettings, Values } from '@/lib/core/planned-resource';
 import * as wire from '@/lib/core/wire';
+import { isRecord } from '@/lib/util/is-record';
 import { groupBy } from '@/lib/util/sets';
 import { UserError } from '@/lib/util/user-error';
 import { modulesOf } from './configuration';
 import { providersOf } from './providers';
 import { createTracer, type Referent } from './references';
-import { isRecord, markedPaths, reading, records, fieldOf, textOf } from './shape';
+import { markedPaths, reading, records, fieldOf, textOf } from './shape';
 import { isPlan, stateResources } from './state';
 import { unknownsOf } from './unknowns';
 

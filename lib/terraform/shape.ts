@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { Values } from '@/lib/core/planned-resource';
+import { isRecord } from '@/lib/util/is-record';
 import { UserError } from '@/lib/util/user-error';
-
-export function isRecord(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function fieldOf(value: unknown, key: string): unknown {
   return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;

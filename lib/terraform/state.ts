@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Values } from '@/lib/core/planned-resource';
 import * as wire from '@/lib/core/wire';
-import { isRecord, markedPaths, reading, textOf } from './shape';
+import { isRecord } from '@/lib/util/is-record';
+import { markedPaths, reading, textOf } from './shape';
 
 export interface StateResource {
   address: string;

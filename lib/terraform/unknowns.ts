@@ -1,7 +1,8 @@
 import type { PlannedResource, Values } from '@/lib/core/planned-resource';
+import { isRecord } from '@/lib/util/is-record';
 import { blocksBehind, referencesIn } from './configuration';
 import { joined, type Referent, type Tracer } from './references';
-import { isMarked, isRecord, records, fieldOf } from './shape';
+import { isMarked, records, fieldOf } from './shape';
 
 /** What the configuration says of one block of a resource. */
 interface Written {

@@ -15,8 +15,8 @@ const logger = new Logger(
   () => (level, message) => log[(level as string) === 'error' ? 'warn' : 'debug'](message),
 );
 
-/** A step mostly waits for Google, and shares its database statements with the others. */
-const stepsAtOnce = 64;
+/** A task mostly waits for Google, and shares its database statements with the others. */
+const tasksAtOnce = 64;
 
 const longestDrain = 20_000;
 
@@ -41,14 +41,14 @@ export async function startRunner(url: string, tasks: TaskList): Promise<Runner>
     events.on('worker:fatalError', noteDamage).on('pool:gracefulShutdown', noteDamage);
     const started: WorkerPool = runTaskList(
       {
-        concurrency: stepsAtOnce,
+        concurrency: tasksAtOnce,
         noHandleSignals: true,
         logger,
         events,
         // Unbatched, a failure to complete a job is an unhandled rejection, which ends the process.
         preset: {
           worker: {
-            localQueue: { size: stepsAtOnce },
+            localQueue: { size: tasksAtOnce },
             completeJobBatchDelay: 20,
             failJobBatchDelay: 20,
             pollInterval: 1000,

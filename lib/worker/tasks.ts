@@ -4,9 +4,9 @@ import { log } from '@/lib/log';
 import type { PollContext } from '@/lib/polls/context';
 import { failPoll } from '@/lib/polls/end-poll';
 import { runRefresh } from '@/lib/polls/refresh';
-import { finishPoll, runFollowUp, runLogs } from '@/lib/polls/later-steps';
+import { finishPoll, runFollowUp, runLogs } from '@/lib/polls/later-tasks';
 import type { PollJob } from '@/lib/polls/poll-tasks';
-import { runProject, runWalk } from '@/lib/polls/walk-step';
+import { runProject, runWalk } from '@/lib/polls/walk-task';
 import { messageOf } from '@/lib/util/words';
 import { enqueue, type TaskName } from '@/lib/platform/queue/enqueue';
 
@@ -24,7 +24,7 @@ async function persist(context: PollContext, fields: object, work: () => Promise
       return await work();
     } catch (error) {
       if (signal.aborted || attempt === mostTries) throw error;
-      log.warn({ ...fields, attempt }, `A step will run again: ${messageOf(error)}`);
+      log.warn({ ...fields, attempt }, `A task will run again: ${messageOf(error)}`);
       await sleep(50 * 2 ** attempt, undefined, { signal });
       await awaitDatabase(context);
     }
@@ -34,18 +34,18 @@ async function persist(context: PollContext, fields: object, work: () => Promise
 export function createTasks(context: PollContext): TaskList {
   function pollTask<Job extends PollJob>(
     task: TaskName,
-    step: (context: PollContext, job: Job) => Promise<void>,
+    run: (context: PollContext, job: Job) => Promise<void>,
   ): Task {
     return async (payload, { job }) => {
       const { pollId } = payload as Job;
       try {
         if (job.attempts >= job.max_attempts)
-          throw new Error(`The worker died each time that it ran the step "${task}".`);
-        await persist(context, { task, pollId }, () => step(context, payload as Job));
+          throw new Error(`The worker died each time that it ran the task "${task}".`);
+        await persist(context, { task, pollId }, () => run(context, payload as Job));
       } catch (error) {
         // Stopping is no failure: the next worker takes the job up with all its tries.
         if (context.google.signal.aborted) return enqueue(context.db, task, [payload as Job]);
-        log.error({ err: error, task, pollId }, 'A step of a poll failed');
+        log.error({ err: error, task, pollId }, 'A task of a poll failed');
         if (task !== 'refresh') await failPoll(context, pollId, messageOf(error));
       }
     };

@@ -1,7 +1,7 @@
 import type { Consequences, Undoable } from '@/lib/core/area';
 import type { Estate } from '@/lib/core/estate';
 import type { Subject } from '@/lib/core/facts';
-import { type Binding, type Grant, grantsOf } from '@/lib/core/iam/policy';
+import { type Binding, grantsOf } from '@/lib/core/iam/policy';
 import type { Kind } from '@/lib/core/kind';
 import type { Consequence } from '@/lib/core/model';
 import { publicName } from '@/lib/core/node';
@@ -20,9 +20,6 @@ import type { RoleDefinition } from './model/role-definition';
 
 type AnyPolicy = { bindings: Binding[]; name?: string };
 
-const grantsIn = (policy: AnyPolicy | undefined): Map<string, Grant> =>
-  grantsOf({ bindings: policy?.bindings ?? [], auditConfigs: [] });
-
 async function bodyAfter<Body>(
   estate: Estate,
   { owner, kind, resource }: Undoable,
@@ -35,8 +32,8 @@ async function bodyAfter<Body>(
 async function weighGrants(estate: Estate, change: Undoable, subjects: Subject[]): Promise<Consequence[]> {
   const subject = subjects.find(({ node }) => node.name === change.owner);
   const after = await bodyAfter<AnyPolicy>(estate, change);
-  const before = grantsIn(change.before as AnyPolicy | undefined);
-  const granted = [...grantsIn(after)].flatMap(([key, grant]) =>
+  const before = grantsOf(change.before as AnyPolicy | undefined);
+  const granted = [...grantsOf(after)].flatMap(([key, grant]) =>
     before.has(key) || grant.member.startsWith('deleted:') ? [] : grant,
   );
   if (!subject || !granted.length) return [];

@@ -69,8 +69,8 @@ export function grantKey({ role, member, condition }: Grant): string {
   return JSON.stringify([role, member, condition && (condition.expression || condition.title)]);
 }
 
-export function grantsOf(policy: IamPolicy): Map<string, Grant> {
-  const grants = policy.bindings.flatMap(({ members, ...binding }) =>
+export function grantsOf(policy: Partial<IamPolicy> | undefined): Map<string, Grant> {
+  const grants = (policy?.bindings ?? []).flatMap(({ members, ...binding }) =>
     members.map((member) => ({ ...binding, member })),
   );
   return new Map(grants.map((grant) => [grantKey(grant), grant]));

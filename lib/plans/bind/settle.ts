@@ -5,7 +5,7 @@ import {
   type Values,
   withoutIndexes,
 } from '@/lib/core/planned-resource';
-import { isRecord } from '@/lib/terraform/shape';
+import { isRecord } from '@/lib/util/is-record';
 
 /** What settling needs to know beyond the resource. */
 export interface Settling {

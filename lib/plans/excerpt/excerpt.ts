@@ -3,8 +3,9 @@ import { isChanged, providerSettings, type ProviderSettings, type Values } from 
 import { type Remark, remarkCodes } from '@/lib/core/remarks';
 import { oldCopyWords, plansIn, readPlan } from '@/lib/terraform/plan';
 import { readDocument } from '@/lib/terraform/read-document';
-import { isRecord, reading, fieldOf } from '@/lib/terraform/shape';
+import { reading, fieldOf } from '@/lib/terraform/shape';
 import { contentHash } from '@/lib/util/hash';
+import { isRecord } from '@/lib/util/is-record';
 import { UserError } from '@/lib/util/user-error';
 import { version } from '@/lib/version';
 import { narrow } from './narrow';

@@ -1,5 +1,6 @@
 import { type PlannedResource, type Values, withoutIndexes } from '@/lib/core/planned-resource';
-import { isRecord, records, fieldOf } from '@/lib/terraform/shape';
+import { records, fieldOf } from '@/lib/terraform/shape';
+import { isRecord } from '@/lib/util/is-record';
 import { same } from '@/lib/util/same';
 import { sortedSet } from '@/lib/util/sets';
 import type { Names, Outline } from './outline';

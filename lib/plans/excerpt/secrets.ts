@@ -1,5 +1,6 @@
 import type { PlannedResource } from '@/lib/core/planned-resource';
-import { isRecord, records, fieldOf } from '@/lib/terraform/shape';
+import { records, fieldOf } from '@/lib/terraform/shape';
+import { isRecord } from '@/lib/util/is-record';
 
 // A value is shown in its canonical form, where no search would find it. So whatever is worked out from a sensitive
 // value is withheld, and the values themselves are then blanked wherever else they stand, as in live data.

@@ -6,9 +6,10 @@ import {
   parseArmorRule,
 } from '@/lib/areas/armor/model/policy';
 import type { Values } from '@/lib/core/planned-resource';
+import { isRecord } from '@/lib/util/is-record';
 import { memoize } from '@/lib/util/memoize';
 import { lastSegment, locationPath } from '@/lib/core/names';
-import { isRecord, records, textOf } from '@/lib/terraform/shape';
+import { records, textOf } from '@/lib/terraform/shape';
 
 export const policyType = /^google_compute_(region_)?security_policy$/;
 export const ruleType = /^google_compute_(region_)?security_policy_rule$/;

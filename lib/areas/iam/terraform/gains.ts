@@ -20,15 +20,12 @@ import { abilityWords, accountGivenBy, reachOf, reachWords, type RoleHeld, short
 type Policy = { bindings: Binding[] };
 type Grants = [RoleHeld, ...RoleHeld[]];
 
-const grantsIn = (policy: Policy | undefined): ReturnType<typeof grantsOf> =>
-  grantsOf({ bindings: policy?.bindings ?? [], auditConfigs: [] });
-
 async function grantedIn(
   estate: Estate,
   { node, resource, before, after }: Difference<Policy>,
 ): Promise<RoleHeld[]> {
-  const held = grantsIn(before);
-  const grants = [...grantsIn(after)].flatMap(([key, grant]) => (held.has(key) ? [] : grant));
+  const held = grantsOf(before);
+  const grants = [...grantsOf(after)].flatMap(([key, grant]) => (held.has(key) ? [] : grant));
   const roles = await rolesAt(estate, node, sortedSet(grants.map(({ role }) => role)));
   const on = resource === node.name ? publicName(node) : resource;
   return grants.map((grant) => ({ ...grant, on, node, permissions: roles.get(grant.role) }));

@@ -19,7 +19,7 @@ import { failPoll } from './end-poll';
 import type { Visit } from './hierarchy';
 import { readLogsFirst, skippingIn } from './log-first';
 import { newProjectMarker, scopesDigest } from './new-projects';
-import { addProjectTasks, type PollJob, step } from './poll-tasks';
+import { addProjectTasks, type PollJob, runTask } from './poll-tasks';
 import { readVisit, sharedIn } from './read-visit';
 import { walkTask } from './request-poll';
 import { inheritedBy, readAndStore, startReading } from './store-readings';
@@ -55,7 +55,7 @@ export function runProject(context: PollContext, { pollId, readings, ...node }: 
     readings: readings.map((reading) => ({ ...reading, documents: () => reading.documents })),
     ...node,
   };
-  return step(context, pollId, node.name, () => visitNode(context, pollId, visit));
+  return runTask(context, pollId, node.name, () => visitNode(context, pollId, visit));
 }
 
 interface FoundProjects extends PollJob {
@@ -109,7 +109,7 @@ async function walkScopes(context: PollContext, pollId: string): Promise<void> {
       await addTogether(db, { pollId, visits, withJobs: !source.listed });
       if (source.listed)
         await limit.map(visits, (visit) =>
-          step(context, pollId, visit.name, () => visitNode(context, pollId, visit, source)),
+          runTask(context, pollId, visit.name, () => visitNode(context, pollId, visit, source)),
         );
     },
   });
@@ -127,7 +127,7 @@ export function runWalk(context: PollContext, { pollId }: PollJob): Promise<void
   const { db, settings } = context;
   if (!settings.scopes.length)
     return failPoll(context, pollId, 'There is nothing to poll: set PLUMBLINE_SCOPES.');
-  return step(context, pollId, walkTask, async () => {
+  return runTask(context, pollId, walkTask, async () => {
     await db.$transaction(async (tx) => {
       await lock(tx, 'polls');
       const poll = await tx.poll.findFirst({ where: { id: pollId, state: 'queued' } });

@@ -5,9 +5,9 @@ import { enqueue } from '@/lib/platform/queue/enqueue';
 import { chunksOf } from '@/lib/util/sets';
 import type { PollContext } from './context';
 import { concludePoll } from './end-poll';
-import { followUp, loadNeeds, type Project, projectsInStep, updateNeeds } from './follow-ups';
+import { followUp, loadNeeds, type Project, projectsInTask, updateNeeds } from './follow-ups';
 import { batchesOf, loadLogOwners, type LogOwner } from './log-batches';
-import { type PollJob, step } from './poll-tasks';
+import { type PollJob, runTask } from './poll-tasks';
 import { readLogs } from './read-logs';
 import { evaluationOf } from './store-readings';
 
@@ -26,23 +26,25 @@ export function runFollowUp(
   context: PollContext,
   { pollId, task, projects, signalDigest }: FollowUpJob,
 ): Promise<void> {
-  return step(context, pollId, task, () => followUp(context, { round: pollId }, projects, { signalDigest }));
+  return runTask(context, pollId, task, () =>
+    followUp(context, { round: pollId }, projects, { signalDigest }),
+  );
 }
 
 export function runLogs(context: PollContext, { pollId, task, names }: LogsJob): Promise<void> {
-  return step(context, pollId, task, async () =>
+  return runTask(context, pollId, task, async () =>
     readLogs(context, { round: pollId }, await loadLogOwners(context.db, names)),
   );
 }
 
-/** Done from the start: it only records that the later steps have been queued. */
+/** Done from the start: it only records that the later tasks have been queued. */
 const queuedTask = 'later steps';
 
 /**
  * Follow-ups wait for every project, since a Shared VPC's workloads may lie in any of them, and logs
  * wait so that they can be read 100 at a time.
  */
-async function queueLaterSteps(tx: Queryable, { settings }: PollContext, pollId: string): Promise<void> {
+async function queueLaterTasks(tx: Queryable, { settings }: PollContext, pollId: string): Promise<void> {
   await lock(tx, 'polls');
   const poll = await tx.poll.findFirst({ where: { id: pollId, state: 'running' } });
   const first =
@@ -60,7 +62,7 @@ async function queueLaterSteps(tx: Queryable, { settings }: PollContext, pollId:
     task: `logs ${index}`,
     names: batch.map(({ name }) => name),
   }));
-  const followUps = chunksOf(await loadNeeds(tx), projectsInStep).map((projects, index): FollowUpJob => ({
+  const followUps = chunksOf(await loadNeeds(tx), projectsInTask).map((projects, index): FollowUpJob => ({
     pollId,
     task: `follow-ups ${index}`,
     projects,
@@ -72,7 +74,7 @@ async function queueLaterSteps(tx: Queryable, { settings }: PollContext, pollId:
   await enqueue(tx, 'follow-up', followUps);
 }
 
-/** Runs whenever a poll has no step left: once after its projects, and once after its later steps. */
+/** Runs whenever a poll has no task left: once after its projects, and once after its later tasks. */
 export async function finishPoll(context: PollContext, { pollId }: PollJob): Promise<void> {
   const { db } = context;
   const isIdle = async (): Promise<boolean> =>
@@ -80,7 +82,7 @@ export async function finishPoll(context: PollContext, { pollId }: PollJob): Pro
     !(await db.pollTask.findFirst({ where: { pollId, done: false } }));
   if (!(await isIdle())) return;
   await updateNeeds(context, { round: pollId });
-  await db.$transaction((tx) => queueLaterSteps(tx, context, pollId));
+  await db.$transaction((tx) => queueLaterTasks(tx, context, pollId));
   if (!(await isIdle())) return;
   await evaluateInBatches(db, () => evaluationOf(context, pollId));
   await concludePoll(context, pollId);
