@@ -21,6 +21,7 @@ export const lostGuardrails: Consequences = {
     const undone = { ...own, policies: before ? [...others, before as OrgPolicy] : others };
     const weakening = weakeningOf(guardrail, [undone, ...above], [own, ...above]);
     if (!weakening) return [];
-    return [{ severity: weakening.severity, text: weakening.text, check: weakened.id }];
+    const text = weakening.text.replace(constraint, 'this constraint');
+    return [{ severity: weakening.severity, text, check: weakened.id }];
   },
 };
