@@ -7,7 +7,7 @@ import { urlOf } from '@/components/data/call';
 import { reviewLink } from '@/components/data/links';
 import { useDrawer } from '@/components/data/use-drawer';
 import { usePages } from '@/components/data/use-pages';
-import { scopeParameters } from '@/components/filters/scope-filters';
+import { subsetParameters } from '@/components/filters/subset-filters';
 import { resolutionWords } from '@/components/findings/finding-list';
 import { Card } from '@/components/ui/card';
 import { Named } from '@/components/ui/named';
@@ -29,7 +29,7 @@ const parameters = {
   severity: parseAsStringLiteral(severities),
   areas: parseAsString,
   unreviewed: parseAsStringLiteral(['true']),
-  ...scopeParameters,
+  ...subsetParameters,
 };
 
 type ReviewEvent = Extract<FeedEvent, { data: Review }>;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ScopeFields } from '@/components/projects/scope-fields';
+import { SubsetFields } from '@/components/projects/subset-fields';
 import { Checkbox, Field, SelectField } from '@/components/ui/form';
 import type { WebhookFields, WebhookFormat } from '@/lib/api/webhooks';
 import { useCatalog } from '@/components/data/catalog';
@@ -52,7 +52,7 @@ export function WebhookFilterFields({
         options={severityOptions}
         defaultValue={severity}
       />
-      <ScopeFields folder={saved?.folder} label={saved?.label} />
+      <SubsetFields folder={saved?.folder} label={saved?.label} />
       <fieldset className="flex w-full flex-wrap gap-x-4 gap-y-1">
         <legend className="text-soft mb-1 text-xs font-medium">Areas (none ticked means all)</legend>
         {areas.map((area) => (

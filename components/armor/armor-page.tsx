@@ -1,6 +1,6 @@
 'use client';
 
-import { ScopeFilters, useScope } from '@/components/filters/scope-filters';
+import { SubsetFilters, useSubset } from '@/components/filters/subset-filters';
 import { Link } from '@/components/ui/link';
 import type { ReactNode } from 'react';
 import { UnreadNotice } from '@/components/reads/unread-notice';
@@ -59,7 +59,7 @@ const columns: Column<Row>[] = [
 ];
 
 export function ArmorPage(): ReactNode {
-  const policies = usePages(listArmorPolicies, useScope());
+  const policies = usePages(listArmorPolicies, useSubset());
   const review = (
     <Link className="link" href="/terraform">
       Review a Terraform plan
@@ -72,7 +72,7 @@ export function ArmorPage(): ReactNode {
       </PageHeader>
       <UnreadNotice />
       <FilterBar>
-        <ScopeFilters />
+        <SubsetFilters />
       </FilterBar>
       <Card>
         <Loaded query={policies}>

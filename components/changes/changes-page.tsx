@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { UnreadNotice } from '@/components/reads/unread-notice';
 import { FilterBar, Search, Select } from '@/components/ui/filters';
 import { useEndpoint } from '@/components/data/use-endpoint';
-import { ScopeFilters, scopeParameters } from '@/components/filters/scope-filters';
+import { SubsetFilters, subsetParameters } from '@/components/filters/subset-filters';
 import { Checkbox } from '@/components/ui/form';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
@@ -19,7 +19,7 @@ import { ChangeFeed } from './change-feed';
 
 const parameters = {
   project: parseAsString,
-  ...scopeParameters,
+  ...subsetParameters,
   kind: parseAsString,
   actor: parseAsString,
   manual: parseAsStringLiteral(['true']),
@@ -46,7 +46,7 @@ export function ChangesPage(): ReactNode {
           value={filters.project}
           onChange={(project) => set({ project })}
         />
-        <ScopeFilters />
+        <SubsetFilters />
         <Select
           label="Kind"
           unset="Every kind"

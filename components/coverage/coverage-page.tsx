@@ -4,7 +4,7 @@ import { Link } from '@/components/ui/link';
 import { AsOfControl, AsOfNotice, useAsOf } from '@/components/history/as-of';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { asStep } from '@/components/data/use-drawer';
+import { inHistory } from '@/components/data/use-drawer';
 import { usePages } from '@/components/data/use-pages';
 import { ProjectFilters, projectParameters } from '@/components/filters/project-filters';
 import { Card } from '@/components/ui/card';
@@ -72,8 +72,8 @@ export function CoveragePage(): ReactNode {
     show: parseAsStringLiteral(['gaps']),
     count: parseAsStringLiteral(['kept']),
   });
-  const [{ view, answer }, setView] = useQueryStates(viewParameters, asStep);
-  const [cell, setCell] = useQueryStates({ project: parseAsString, service: parseAsString }, asStep);
+  const [{ view, answer }, setView] = useQueryStates(viewParameters, inHistory);
+  const [cell, setCell] = useQueryStates({ project: parseAsString, service: parseAsString }, inHistory);
   const filters = { ...chosen, at: useAsOf() };
   const onOpen = (project: string, service: string): unknown => setCell({ project, service });
   return (
@@ -125,7 +125,7 @@ export function CoveragePage(): ReactNode {
         <CoverageSummary
           filters={filters}
           onOpen={onOpen}
-          onFolder={(folder) => set({ folder }, asStep)}
+          onFolder={(folder) => set({ folder }, inHistory)}
           onUnfold={(value) => setView({ answer: value })}
         >
           <Legend />

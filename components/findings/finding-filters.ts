@@ -1,10 +1,10 @@
 import { parseAsString, parseAsStringLiteral } from 'nuqs';
-import { scopeParameters } from '@/components/filters/scope-filters';
+import { subsetParameters } from '@/components/filters/subset-filters';
 import { severities } from '@/lib/core/severity';
 
 /** Those that narrow fixes too. */
 export const findingParameters = {
-  ...scopeParameters,
+  ...subsetParameters,
   severity: parseAsStringLiteral(severities),
   project: parseAsString,
   check: parseAsString,

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { type Request, urlOf } from '@/components/data/call';
 import { useEndpoint } from '@/components/data/use-endpoint';
 import { usePages } from '@/components/data/use-pages';
-import { ScopeFilters } from '@/components/filters/scope-filters';
+import { SubsetFilters } from '@/components/filters/subset-filters';
 import { AsOfControl, AsOfNotice, useAsOf } from '@/components/history/as-of';
 import { MuteList } from '@/components/mutes/mute-list';
 import { UnreadNotice } from '@/components/reads/unread-notice';
@@ -94,7 +94,7 @@ export function FindingsPage(): ReactNode {
           value={chosen.project}
           onChange={(project) => set({ project })}
         />
-        <ScopeFilters counts={facets} />
+        <SubsetFilters counts={facets} />
         <Select
           label="Check"
           unset="Every check"

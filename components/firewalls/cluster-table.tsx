@@ -1,4 +1,4 @@
-import { useScope } from '@/components/filters/scope-filters';
+import { useSubset } from '@/components/filters/subset-filters';
 import { Link } from '@/components/ui/link';
 import type { ReactNode } from 'react';
 import { clusterLink } from '@/components/data/links';
@@ -26,7 +26,7 @@ const columns: Column<OutputOf<typeof listClusters>['items'][number]>[] = [
 ];
 
 export function ClusterTable({ project }: { project: string | null }): ReactNode {
-  const clusters = usePages(listClusters, { project, ...useScope() });
+  const clusters = usePages(listClusters, { project, ...useSubset() });
   return (
     <Card>
       <Loaded query={clusters}>

@@ -4,7 +4,7 @@ import { parseAsString, parseAsStringLiteral, useQueryState, useQueryStates } fr
 import type { ReactNode } from 'react';
 import { UnreadNotice } from '@/components/reads/unread-notice';
 import { urlOf } from '@/components/data/call';
-import { ScopeFilters, scopeParameters } from '@/components/filters/scope-filters';
+import { SubsetFilters, subsetParameters } from '@/components/filters/subset-filters';
 import { DownloadLink } from '@/components/ui/download-link';
 import { Choice, FilterBar, Search, Select } from '@/components/ui/filters';
 import { PageHeader } from '@/components/ui/page-header';
@@ -28,7 +28,7 @@ const usages = [
 ] as const;
 
 const parameters = {
-  ...scopeParameters,
+  ...subsetParameters,
   q: parseAsString,
   verdict: parseAsStringLiteral(verdicts.map(([value]) => value)),
   usage: parseAsStringLiteral(usages.map(([value]) => value)),
@@ -68,7 +68,7 @@ export function FirewallsPage(): ReactNode {
               value={filters.usage}
               onChange={(usage) => set({ usage })}
             />
-            <ScopeFilters />
+            <SubsetFilters />
             <DownloadLink href={urlOf(exportFirewallRules, filters)}>CSV</DownloadLink>
           </FilterBar>
           <RuleTable filters={filters} />
@@ -77,7 +77,7 @@ export function FirewallsPage(): ReactNode {
       {(view === 'policies' || view === 'clusters') && (
         <>
           <FilterBar>
-            <ScopeFilters />
+            <SubsetFilters />
           </FilterBar>
           {view === 'policies' ? <PolicyTable project={null} /> : <ClusterTable project={null} />}
         </>

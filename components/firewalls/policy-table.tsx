@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { usePages } from '@/components/data/use-pages';
-import { useScope } from '@/components/filters/scope-filters';
+import { useSubset } from '@/components/filters/subset-filters';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Empty, Loaded, LoadMore } from '@/components/ui/states';
@@ -35,7 +35,7 @@ const columns: Column<Policy>[] = [
 ];
 
 export function PolicyTable({ project }: { project: string | null }): ReactNode {
-  const policies = usePages(listFirewallPolicies, { project, ...useScope() });
+  const policies = usePages(listFirewallPolicies, { project, ...useSubset() });
   return (
     <Card>
       <Loaded query={policies}>

@@ -5,7 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import { Notice } from '@/components/ui/notice';
 import { Loaded } from '@/components/ui/states';
 import { getReach } from '@/lib/areas/firewall/api';
-import { refWords } from '@/lib/areas/firewall/model/steps';
+import { refWords } from '@/lib/areas/firewall/model/clauses';
 import { listOf, plural } from '@/lib/util/words';
 
 const looks = {

@@ -1,7 +1,7 @@
 'use client';
 
 import { X } from 'lucide-react';
-import { ScopeFilters, scopeParameters } from '@/components/filters/scope-filters';
+import { SubsetFilters, subsetParameters } from '@/components/filters/subset-filters';
 import { Link } from '@/components/ui/link';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -24,7 +24,7 @@ import { WriteTable } from './write-table';
 type Churn = OutputOf<typeof getChurn>;
 
 const parameters = {
-  ...scopeParameters,
+  ...subsetParameters,
   ...{ q: parseAsString, project: parseAsString, principal: parseAsString, resource: parseAsString },
   days: parseAsStringLiteral(['7', '30', '90']).withDefault('30'),
   all: parseAsBoolean.withDefault(false),
@@ -83,8 +83,8 @@ function LogState({ log: { readTo, watchInterval, skippedEntries } }: Pick<Churn
 }
 
 export function ChurnPage(): ReactNode {
-  const [{ q, all, days, ...scope }, set] = useQueryStates(parameters);
-  const churn = useEndpoint(getChurn, { ...scope, days: Number(days) });
+  const [{ q, all, days, ...subset }, set] = useQueryStates(parameters);
+  const churn = useEndpoint(getChurn, { ...subset, days: Number(days) });
   const noOps = churn.data?.days.reduce((sum, { noOp }) => sum + noOp, 0);
   const hidden = noOps === undefined ? 'No-ops' : plural(noOps, 'no-op');
   const toggle = (
@@ -111,16 +111,16 @@ export function ChurnPage(): ReactNode {
         <Search label="Search by member or role" value={q} onChange={(value) => set({ q: value })} />
         <Search
           label="Exact project id or number"
-          value={scope.project}
+          value={subset.project}
           onChange={(project) => set({ project })}
         />
-        <ScopeFilters />
+        <SubsetFilters />
         {(['principal', 'resource'] as const).map(
           (field) =>
-            scope[field] && (
+            subset[field] && (
               <Button key={field} onClick={() => set({ [field]: null })}>
                 <span className="max-w-72 truncate">
-                  <Named>{scope[field]}</Named>
+                  <Named>{subset[field]}</Named>
                 </span>{' '}
                 <X size={14} aria-label="Clear" />
               </Button>
@@ -133,7 +133,7 @@ export function ChurnPage(): ReactNode {
           <Link href="/access">See why</Link>
         </Notice>
       )}
-      {!q && <Fights project={scope.project} resource={scope.resource} />}
+      {!q && <Fights project={subset.project} resource={subset.resource} />}
       {!q && !churn.data?.notice && (
         <Loaded query={churn}>
           {({ days: counts, writers, resources, rewrites }) => (
@@ -170,7 +170,7 @@ export function ChurnPage(): ReactNode {
         </Loaded>
       )}
       <Card title={q ? 'Grants and revocations, over all stored time' : 'Writes'} aside={!q && toggle}>
-        <WriteTable filters={{ ...scope, q, hide: all ? null : 'no-op', days: q ? null : Number(days) }} />
+        <WriteTable filters={{ ...subset, q, hide: all ? null : 'no-op', days: q ? null : Number(days) }} />
       </Card>
     </>
   );

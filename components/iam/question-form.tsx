@@ -1,6 +1,6 @@
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { ScopeFilters } from '@/components/filters/scope-filters';
+import { SubsetFilters } from '@/components/filters/subset-filters';
 import { Button } from '@/components/ui/button';
 import { FilterBar, Search, Select } from '@/components/ui/filters';
 import { InstantField } from '@/components/ui/instant-field';
@@ -29,7 +29,7 @@ export function QuestionForm(): ReactNode {
           value={permission}
           onChange={(value) => set({ permission: value })}
         />
-        <ScopeFilters />
+        <SubsetFilters />
         <Select
           label="When"
           unset="Now"

@@ -1,14 +1,14 @@
 import { parseAsIsoDateTime, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/use-endpoint';
-import { scopeParameters } from '@/components/filters/scope-filters';
+import { subsetParameters } from '@/components/filters/subset-filters';
 import { Card } from '@/components/ui/card';
 import { getFacets } from '@/lib/api/endpoints';
 import { environmentLabels, productionName } from '@/lib/areas/iam/model/abilities';
 import { day, hour, startOfDay } from '@/lib/util/time';
 
 export const questionParameters = {
-  ...scopeParameters,
+  ...subsetParameters,
   project: parseAsString,
   member: parseAsString,
   role: parseAsString,

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { urlOf } from '@/components/data/call';
-import { ScopeFields } from '@/components/projects/scope-fields';
+import { SubsetFields } from '@/components/projects/subset-fields';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Field, Form, SelectField } from '@/components/ui/form';
@@ -46,7 +46,7 @@ export function EvidenceForm(): ReactNode {
             onChange={({ target }) => setFrom(target.value)}
           />
           <Field required type="date" label="Last day (UTC)" name="to" min={from} defaultValue={today} />
-          <ScopeFields />
+          <SubsetFields />
           <SelectField
             label="Rows"
             name="by"

@@ -5,7 +5,7 @@ import { urlOf } from '@/components/data/call';
 import { useAction } from '@/components/data/use-action';
 import { useEndpoint } from '@/components/data/use-endpoint';
 import { usePages } from '@/components/data/use-pages';
-import { ScopeFields } from '@/components/projects/scope-fields';
+import { SubsetFields } from '@/components/projects/subset-fields';
 import { AdminOnly } from '@/components/ui/admin-only';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -34,7 +34,7 @@ function MakeReport({ isMailed }: { isMailed: boolean }): ReactNode {
   return (
     <div className="space-y-3 border-b p-4">
       <Form onSubmit={({ folder, label, send }) => make.mutate({ folder, label, send: Boolean(send) })}>
-        <ScopeFields />
+        <SubsetFields />
         <Checkbox label={isMailed ? 'Send it too' : 'Send it too (to webhooks only)'} name="send" />
         <Button type="submit" disabled={make.isPending}>
           Make a report now

@@ -1,6 +1,6 @@
 'use client';
 
-import { ScopeFilters, useScope } from '@/components/filters/scope-filters';
+import { SubsetFilters, useSubset } from '@/components/filters/subset-filters';
 import { Link } from '@/components/ui/link';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -73,7 +73,7 @@ const columns: Column<ScheduleAccess>[] = [
 const states = ['missing', 'expired', 'unknown', 'healthy'] as const;
 
 function Findings({ check, title }: { check: string; title: string }): ReactNode {
-  const findings = usePages(listFindings, { check, ...useScope() });
+  const findings = usePages(listFindings, { check, ...useSubset() });
   if (!findings.data?.items.length) return null;
   return (
     <Card title={title}>
@@ -85,7 +85,7 @@ function Findings({ check, title }: { check: string; title: string }): ReactNode
 
 export function SchedulesPage(): ReactNode {
   const [state, setState] = useQueryState('state', parseAsStringLiteral(states));
-  const schedules = usePages(listSchedules, { state, ...useScope() });
+  const schedules = usePages(listSchedules, { state, ...useSubset() });
   const filter = (
     <Select
       label="State"
@@ -103,7 +103,7 @@ export function SchedulesPage(): ReactNode {
       <UnreadNotice />
       <FilterBar>
         {filter}
-        <ScopeFilters />
+        <SubsetFilters />
       </FilterBar>
       <Findings check="schedule.missing-permission" title="To fix first" />
       <Findings check="schedule.excess-grant" title="More than a schedule needs" />

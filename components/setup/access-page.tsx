@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/use-endpoint';
 import { useStatus } from '@/components/data/use-status';
 import { FixView } from '@/components/findings/fix-view';
-import { ScopeFilters, useScope } from '@/components/filters/scope-filters';
+import { SubsetFilters, useSubset } from '@/components/filters/subset-filters';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Facts } from '@/components/ui/facts';
@@ -18,14 +18,14 @@ import { quotaProjectRole } from '@/lib/core/requirement';
 import { listOf, plural } from '@/lib/util/words';
 
 export function AccessPage(): ReactNode {
-  const problems = useEndpoint(listAccessProblems, useScope());
+  const problems = useEndpoint(listAccessProblems, useSubset());
   const status = useStatus().data;
   const { roles, apis } = useCatalog();
   return (
     <>
       <PageHeader title="Connection">What the last poll could not read, and how to fix it.</PageHeader>
       <FilterBar>
-        <ScopeFilters />
+        <SubsetFilters />
       </FilterBar>
       <Loaded query={problems}>
         {({ items }) => (

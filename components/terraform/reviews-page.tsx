@@ -4,7 +4,7 @@ import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { reviewLink } from '@/components/data/links';
 import { usePages } from '@/components/data/use-pages';
-import { ScopeFilters, scopeParameters } from '@/components/filters/scope-filters';
+import { SubsetFilters, subsetParameters } from '@/components/filters/subset-filters';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { FilterBar, Search, Select } from '@/components/ui/filters';
@@ -24,7 +24,7 @@ import { CheckTallyCard } from './check-tally';
 
 const parameters = {
   project: parseAsString,
-  ...scopeParameters,
+  ...subsetParameters,
   verdict: parseAsStringLiteral(verdicts),
   outcome: parseAsStringLiteral(outcomes),
   check: parseAsString,
@@ -67,7 +67,7 @@ export function ReviewsPage(): ReactNode {
           value={project}
           onChange={(value) => set({ project: value })}
         />
-        <ScopeFilters />
+        <SubsetFilters />
         <Select
           label="Verdict"
           unset="Every verdict"

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { verdicts } from '@/lib/core/gate';
-import { instant, kind, pageOf, paging, project, scopeFilters, serial, severity, text } from './fields';
+import { instant, kind, pageOf, paging, project, subsetFilters, serial, severity, text } from './fields';
 
 const actorSchema = z.object({
   principal: z.string(),
@@ -60,7 +60,7 @@ export const listChanges = endpoint({
       .literal('true')
       .optional()
       .describe("With a project: also its ancestors' changes, and its Shared VPC hosts' network changes"),
-    ...scopeFilters,
+    ...subsetFilters,
     kind: text.optional(),
     resource: text
       .optional()

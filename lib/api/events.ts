@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { reviewEventTypes } from '@/lib/core/review-life';
 import { changeSchema } from './changes';
-import { instant, pageOf, paging, registered, scopeFilters, serial, severity, text } from './fields';
+import { instant, pageOf, paging, registered, subsetFilters, serial, severity, text } from './fields';
 import { findingSchema } from './findings';
 import { reviewSchema } from './reviews';
 
@@ -55,7 +55,7 @@ export const listEvents = endpoint({
       .stringbool({ truthy: ['true'], falsy: ['false'] })
       .optional()
       .describe('No change that a recorded review foretold and let through'),
-    ...scopeFilters,
+    ...subsetFilters,
     limit: paging.limit,
     cursor: serial.optional().describe('The nextCursor of the previous page. It takes the place of after'),
   }),

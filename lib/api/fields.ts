@@ -62,14 +62,14 @@ export const optionalPaging = { ...paging, limit: paging.limit.unwrap().optional
 
 export const labelSelector = text.regex(/^[^\s=:]+(=[^\s=]*)?$/, 'must be KEY=VALUE, or KEY');
 
-export const scopeFilters = {
+export const subsetFilters = {
   folder: text.optional().describe('An ancestor, as folders/N or organizations/N'),
   label: text.optional().describe('KEY=VALUE; KEY for any value; or KEY= for none'),
 };
 
 export const projectFilters = {
   q: text.optional().describe('Part of a project id, name or number'),
-  ...scopeFilters,
+  ...subsetFilters,
 };
 
 export const notice = z

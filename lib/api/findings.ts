@@ -3,7 +3,17 @@ import { fixSchema } from '@/lib/core/fix';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { resolutions } from '@/lib/core/lifecycle';
 import { muteSchema } from './mutes';
-import { at, instant, optionalPaging, pageOf, paging, project, scopeFilters, severity, text } from './fields';
+import {
+  at,
+  instant,
+  optionalPaging,
+  pageOf,
+  paging,
+  project,
+  subsetFilters,
+  severity,
+  text,
+} from './fields';
 import { approvalSchema } from './plans';
 import { readSchema } from './projects';
 
@@ -43,7 +53,7 @@ export type Finding = z.output<typeof findingSchema>;
 
 const filters = {
   project: project.optional(),
-  ...scopeFilters,
+  ...subsetFilters,
   state: state.default('open'),
   severity: severity.optional().describe('This severity or worse'),
   since: instant.optional().describe('Only those that opened or got worse after this, first readings aside'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { outcomes } from '@/lib/core/review-life';
-import { instant, optionalPaging, pageOf, paging, project, scopeFilters, text } from './fields';
+import { instant, optionalPaging, pageOf, paging, project, subsetFilters, text } from './fields';
 import { approvalSchema, planReviewSchema, verdict } from './plans';
 
 /** How many days an approval lasts. */
@@ -43,7 +43,7 @@ export type ReviewDetail = z.output<typeof reviewDetail>;
 
 const filters = {
   project: project.optional(),
-  ...scopeFilters,
+  ...subsetFilters,
   since: instant.optional(),
 };
 

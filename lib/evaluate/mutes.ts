@@ -58,7 +58,7 @@ export function checkScope({ check, service }: Scope, rules: Rules): void {
     throw new UserError(`The findings of ${check} are not about a service.`);
 }
 
-async function findingScopes(db: Queryable, ids: string[]): Promise<Scope[]> {
+async function findingSubsets(db: Queryable, ids: string[]): Promise<Scope[]> {
   const findings = await db.finding.findMany({
     where: { id: { in: ids }, validTo: null },
     select: { id: true, check: true, project: true, rank: true },
@@ -77,7 +77,7 @@ export async function resolveScopes(db: Queryable, request: MuteRequest): Promis
   if (ids.length) {
     if (check ?? service ?? resource ?? project ?? folder ?? label)
       throw new UserError('Give a findingId, or a check and its scope, but not both.');
-    return findingScopes(db, ids);
+    return findingSubsets(db, ids);
   }
   if (!check) throw new UserError('Give a findingId, or a check.');
   checkScope({ check, service }, await loadRules(db, { requiredLogTypes: [] }));

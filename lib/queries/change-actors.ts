@@ -7,7 +7,7 @@ import { epoch, queryJson, recordset } from '@/lib/platform/db/json';
 import { isLoggedAsAny, mayHaveCaused } from '@/lib/store/attribution';
 import { loadConfig } from '@/lib/store/config';
 import { sortedSet } from '@/lib/util/sets';
-import { allOf } from './scope';
+import { allOf } from './subset';
 
 export interface ActorFilter {
   accepts(caller: Caller): boolean;

@@ -15,7 +15,7 @@ import type { QueryContext } from './context';
 import { readCursor, toPage } from './paging';
 import { projectIdFilter } from './project-filter';
 import { isForetold, loadChangeReviews } from './review-links';
-import { allOf, isScoped, placedSql, reachedAt } from './scope';
+import { allOf, isSubset, placedSql, reachedAt } from './subset';
 import { findShownVersions } from './shown-versions';
 
 /** Each with the log entries that may have caused it. */
@@ -87,7 +87,7 @@ export async function changesSql(db: Queryable, filter: ChangeFilter): Promise<P
       (inherited
         ? await timelineOf(db, project)
         : Prisma.sql`project = ${await projectIdFilter(db, project)}`),
-    isScoped(filter) && reachedAt(placedSql(filter), 'c.owner', 'c."observedAt"'),
+    isSubset(filter) && reachedAt(placedSql(filter), 'c.owner', 'c."observedAt"'),
     filter.unreviewed === 'true' && Prisma.sql`NOT ${isForetold}`,
     kind && Prisma.sql`kind = ${kind}`,
     resource && (await concerning(db, resource)),

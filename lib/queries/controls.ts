@@ -3,7 +3,7 @@ import { allChecks } from '@/lib/core/registry';
 import { groupBy } from '@/lib/util/sets';
 import type { QueryContext } from './context';
 import { loadObservedShares } from './observed-share';
-import { inForce, overlaps } from './scope';
+import { inForce, overlaps } from './subset';
 
 export interface ControlLine extends Control {
   checks: string[];

@@ -5,9 +5,9 @@ import { findVersions, ofKind, type StoredVersion } from '@/lib/store/versions';
 import type { Kind } from '@/lib/core/kind';
 import { readCursor, toPage } from './paging';
 import { ownerSql } from './project-filter';
-import type { ScopeFilter } from './scope';
+import type { SubsetFilter } from './subset';
 
-interface Filter extends ScopeFilter {
+interface Filter extends SubsetFilter {
   project?: string;
   resource?: string;
   cursor?: string;

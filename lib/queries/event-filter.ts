@@ -4,8 +4,8 @@ import { rankOf, type Severity } from '@/lib/core/severity';
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { queryJson } from '@/lib/platform/db/json';
-import { findingsInScope } from './finding-filter';
-import { isScoped, placedSql, reachedAt, type ScopeFilter } from './scope';
+import { findingsInSubset } from './finding-filter';
+import { isSubset, placedSql, reachedAt, type SubsetFilter } from './subset';
 
 export interface EventKey {
   type: 'change' | 'opened' | 'worsened' | 'returned' | 'updated' | 'resolved';
@@ -13,7 +13,7 @@ export interface EventKey {
   subjectId: number;
 }
 
-export type EventFilter = ScopeFilter & { severity?: string; areas?: string[]; unreviewed?: boolean };
+export type EventFilter = SubsetFilter & { severity?: string; areas?: string[]; unreviewed?: boolean };
 
 /** What the filters ask of an event's change or finding. */
 export interface Traits {
@@ -51,19 +51,19 @@ export function subjectIds(events: EventKey[]): { changes: number[]; periods: nu
   };
 }
 
-/** A scope takes in what happens above its projects, since they inherit it, and the change by which a project leaves. */
+/** A subset takes in what happens above its projects, since they inherit it, and the change by which a project leaves. */
 async function inScope<Event extends EventKey>(
   db: Queryable,
-  scope: ScopeFilter,
+  subset: SubsetFilter,
   events: Event[],
 ): Promise<Event[]> {
-  const [placed, { changes, periods }] = [placedSql(scope), subjectIds(events)];
+  const [placed, { changes, periods }] = [placedSql(subset), subjectIds(events)];
   const rows = await queryJson<{ key: string }>(
     db,
     Prisma.sql`
     SELECT 'true ' || id AS key FROM "Change" c WHERE id = ANY(${changes}::bigint[]) AND ${reachedAt(placed, 'c.owner', 'c."observedAt"')}
     UNION ALL SELECT 'false ' || serial FROM "Finding" WHERE serial = ANY(${periods}::bigint[]) AND (owner = ${wholeEstate}
-      OR owner IN (SELECT unnest(ancestors) FROM "NodePeriod" WHERE ${placed} AND "validTo" IS NULL) OR ${findingsInScope(scope)})`,
+      OR owner IN (SELECT unnest(ancestors) FROM "NodePeriod" WHERE ${placed} AND "validTo" IS NULL) OR ${findingsInSubset(subset)})`,
   );
   const keys = new Set(rows.map(({ key }) => key));
   return events.filter(({ type, subjectId }) => keys.has(`${type === 'change'} ${subjectId}`));
@@ -81,5 +81,5 @@ export async function eventsMatching<Event extends EventKey & Traits>(
       rankOfEvent(event) <= rankOf(severity as Severity) &&
       (!areas.length || areasOf(event).some((area) => areas.includes(area))),
   );
-  return wanted.length && isScoped({ folder, label }) ? inScope(db, { folder, label }, wanted) : wanted;
+  return wanted.length && isSubset({ folder, label }) ? inScope(db, { folder, label }, wanted) : wanted;
 }

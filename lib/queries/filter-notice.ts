@@ -2,9 +2,9 @@ import type { Page } from '@/lib/api/fields';
 import type { Queryable } from '@/lib/platform/db/client';
 import { findProject, noSuchProject } from '@/lib/store/nodes';
 import type { QueryContext } from './context';
-import { placedSql, type ScopeFilter } from './scope';
+import { placedSql, type SubsetFilter } from './subset';
 
-type Filters = ScopeFilter & { project?: string };
+type Filters = SubsetFilter & { project?: string };
 
 /** Why no item could match, where a filter names something that was never seen. */
 export async function filterNotice(
@@ -12,7 +12,7 @@ export async function filterNotice(
   { project, folder, label }: Filters,
 ): Promise<string | undefined> {
   if (project && !(await findProject(db, project))) return noSuchProject(db, project);
-  const isKnown = async (filter: ScopeFilter): Promise<boolean> =>
+  const isKnown = async (filter: SubsetFilter): Promise<boolean> =>
     (await db.$queryRaw<unknown[]>`SELECT 1 FROM "NodePeriod" WHERE ${placedSql(filter)} LIMIT 1`).length > 0;
   if (folder && !(await isKnown({ folder }))) return `No poll has seen a folder or organization ${folder}.`;
   if (label && !(await isKnown({ label }))) return `No project has had the label ${label}.`;

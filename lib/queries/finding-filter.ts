@@ -6,24 +6,24 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { requireKept } from '@/lib/store/retention';
 import { closedBy } from './edits';
 import { projectIdFilter } from './project-filter';
-import { allOf, inForce, isScoped, nodesIn, type ScopeFilter } from './scope';
+import { allOf, inForce, isSubset, nodesIn, type SubsetFilter } from './subset';
 
-export type FindingFilter = ScopeFilter &
-  Partial<Omit<InputOf<typeof listFindings>, 'limit' | 'cursor' | keyof ScopeFilter>>;
+export type FindingFilter = SubsetFilter &
+  Partial<Omit<InputOf<typeof listFindings>, 'limit' | 'cursor' | keyof SubsetFilter>>;
 
-function concernsScope(filter: ScopeFilter, at?: Date): Prisma.Sql {
+function concernsSubset(filter: SubsetFilter, at?: Date): Prisma.Sql {
   return Prisma.sql`concerns && ARRAY(SELECT "projectId" FROM "Node" WHERE name IN ${nodesIn(filter, at)})`;
 }
 
 /** A finding belongs to its owner's scopes, and to those of the projects whose workloads it concerns. */
-export function findingsInScope(filter: ScopeFilter): Prisma.Sql {
-  return Prisma.sql`(owner IN ${nodesIn(filter)} OR ${concernsScope(filter)})`;
+export function findingsInSubset(filter: SubsetFilter): Prisma.Sql {
+  return Prisma.sql`(owner IN ${nodesIn(filter)} OR ${concernsSubset(filter)})`;
 }
 
 /** The same for the rows in force, in a form that an index of serials and owners can answer. */
-function periodsInScope(filter: ScopeFilter, at?: Date): Prisma.Sql {
+function periodsInSubset(filter: SubsetFilter, at?: Date): Prisma.Sql {
   return Prisma.sql`(owner IN ${nodesIn(filter, at)}
-    OR serial IN (SELECT serial FROM "Finding" WHERE concerns <> '{}' AND ${inForce(at)} AND ${concernsScope(filter, at)}))`;
+    OR serial IN (SELECT serial FROM "Finding" WHERE concerns <> '{}' AND ${inForce(at)} AND ${concernsSubset(filter, at)}))`;
 }
 
 async function newOrWorseSince(db: Queryable, since: Date): Promise<Prisma.Sql> {
@@ -44,7 +44,7 @@ export async function findingsSql(db: Queryable, filter: FindingFilter): Promise
     // Written out, so that the planner can use the indexes of open findings.
     state && Prisma.raw(`state = '${state}'`),
     project && Prisma.sql`project = ${await projectIdFilter(db, project)}`,
-    isScoped(filter) && periodsInScope(filter, at),
+    isSubset(filter) && periodsInSubset(filter, at),
     fix && (await closedBy(db, fix)),
     check && Prisma.sql`"check" = ${check}`,
     resource && Prisma.sql`resource = ${resource}`,

@@ -23,7 +23,7 @@ import { filterNotice } from './filter-notice';
 import { findingsSql } from './finding-filter';
 import { toMute } from './mutes';
 import { approvalFinder } from './review-links';
-import { allOf } from './scope';
+import { allOf } from './subset';
 import { toRead } from './projects';
 
 /** The fix is written from the evidence on demand, so that old findings get today's advice. */

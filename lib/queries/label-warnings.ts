@@ -1,7 +1,7 @@
 import type { Queryable } from '@/lib/platform/db/client';
 import { didYouMean } from '@/lib/util/did-you-mean';
 import type { QueryContext } from './context';
-import { nodesIn } from './scope';
+import { nodesIn } from './subset';
 
 /** A webhook whose label no polled project has is sent nothing, which looks the same as a quiet week. */
 export async function labelWarnings(db: Queryable, label: string | null | undefined): Promise<string[]> {

@@ -5,7 +5,7 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { epoch, queryJson } from '@/lib/platform/db/json';
 import { readingLifetime } from '@/lib/store/reads';
 import type { QueryContext } from './context';
-import { overlaps } from './scope';
+import { overlaps } from './subset';
 
 /** The kinds that a poll reads in every project, and without which some facts are unknown. */
 function kindsBehind(facts: Facts<unknown>): string[] {

@@ -7,7 +7,7 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { queryJson } from '@/lib/platform/db/json';
 import { loadConfig } from '@/lib/store/config';
 import { cached } from './cache';
-import { inForce } from './scope';
+import { inForce } from './subset';
 
 /** A way to deal projects out. Each part's `value` is the filter that gives its lists. */
 export interface Division {

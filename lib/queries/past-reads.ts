@@ -5,7 +5,7 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { epoch, queryJson } from '@/lib/platform/db/json';
 import { readingLifetime } from '@/lib/store/reads';
 import type { QueryContext } from './context';
-import { inForce } from './scope';
+import { inForce } from './subset';
 
 export type ReadOutcome = Pick<
   StoredRead,

@@ -4,9 +4,9 @@ import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { findProject } from '@/lib/store/nodes';
 import { readCursor } from './paging';
-import { allOf, isScoped, nodesIn, type ScopeFilter } from './scope';
+import { allOf, isSubset, nodesIn, type SubsetFilter } from './subset';
 
-export interface ProjectFilter extends ScopeFilter {
+export interface ProjectFilter extends SubsetFilter {
   q?: string;
   at?: Date;
 }
@@ -19,7 +19,7 @@ export function projectPageSql({ q, at, cursor, ...scope }: ProjectFilter & { cu
     // Both forms of the name are searched, so that projects/123 pasted from an error finds its project.
     q &&
       Prisma.sql`strpos(lower(concat_ws(' ', 'projects/' || "projectId", name, "displayName")), ${q.trim().toLowerCase()}) > 0`,
-    isScoped(scope) && Prisma.sql`name IN ${nodesIn(scope, at)}`,
+    isSubset(scope) && Prisma.sql`name IN ${nodesIn(scope, at)}`,
     after && Prisma.sql`("projectId", name) > (${after[0]}, ${after[1]})`,
   ]);
 }
@@ -40,11 +40,11 @@ export async function ownerOf(db: Queryable, project: string | undefined): Promi
 /** A condition on the column `owner`, for a list that is filtered by project, folder or label. */
 export async function ownerSql(
   db: Queryable,
-  { project, ...scope }: ScopeFilter & { project?: string },
+  { project, ...scope }: SubsetFilter & { project?: string },
 ): Promise<Prisma.Sql> {
   const owner = await ownerOf(db, project);
   return allOf([
     owner && Prisma.sql`owner = ${owner}`,
-    isScoped(scope) && Prisma.sql`owner IN ${nodesIn(scope)}`,
+    isSubset(scope) && Prisma.sql`owner IN ${nodesIn(scope)}`,
   ]);
 }

@@ -2,8 +2,8 @@ import type { Review } from '@/lib/api/reviews';
 import type { ReviewEventType } from '@/lib/core/review-life';
 import type { Queryable } from '@/lib/platform/db/client';
 import type { EventFilter } from './event-filter';
-import { loadReviews, reviewsInScope } from './reviews';
-import { allOf, isScoped } from './scope';
+import { loadReviews, reviewsInSubset } from './reviews';
+import { allOf, isSubset } from './subset';
 
 export interface ReviewEventKey {
   type: ReviewEventType;
@@ -20,7 +20,7 @@ export async function reviewEventsMatching<Event extends ReviewEventKey>(
   if (!events.length || (filter.severity ?? 'info') !== 'info' || filter.areas?.length || filter.unreviewed)
     return [];
   const rows = await db.$queryRaw<{ serial: bigint }[]>`
-    SELECT serial FROM "Review" r WHERE serial = ANY(${events.map(({ subjectId }) => subjectId)}::bigint[]) AND ${allOf([isScoped(filter) && reviewsInScope(filter)])}`;
+    SELECT serial FROM "Review" r WHERE serial = ANY(${events.map(({ subjectId }) => subjectId)}::bigint[]) AND ${allOf([isSubset(filter) && reviewsInSubset(filter)])}`;
   const serials = new Set(rows.map(({ serial }) => Number(serial)));
   return events.filter(({ subjectId }) => serials.has(subjectId));
 }

@@ -16,7 +16,7 @@ import { filterNotice } from './filter-notice';
 import { limitReview } from './limit-review';
 import { readCursor, toPage } from './paging';
 import { projectIdFilter } from './project-filter';
-import { allOf, isScoped, placedSql, type ScopeFilter } from './scope';
+import { allOf, isSubset, placedSql, type SubsetFilter } from './subset';
 
 const include = { blockers: { include: { approval: true } } } as const;
 type Row = Prisma.ReviewGetPayload<{
@@ -49,17 +49,17 @@ export async function loadReviews(db: Queryable, serials: number[] | bigint[]): 
   return new Map(rows.map((row) => [Number(row.serial), toReview(row)]));
 }
 
-/** A condition on the review `r`. A scope takes in plans for the folders above its projects, since they inherit them. */
-export function reviewsInScope(scope: ScopeFilter): Prisma.Sql {
+/** A condition on the review `r`. A subset takes in plans for the folders above its projects, since they inherit them. */
+export function reviewsInSubset(subset: SubsetFilter): Prisma.Sql {
   return Prisma.sql`r.owners && ARRAY(
-    SELECT DISTINCT unnest(ancestors || owner) FROM "NodePeriod" WHERE ${placedSql(scope)} AND "validTo" IS NULL)`;
+    SELECT DISTINCT unnest(ancestors || owner) FROM "NodePeriod" WHERE ${placedSql(subset)} AND "validTo" IS NULL)`;
 }
 
 async function reviewsSql(db: Queryable, filter: InputOf<typeof listReviewChecks>): Promise<Prisma.Sql> {
   const { project, since } = filter;
   return allOf([
     project && Prisma.sql`${await projectIdFilter(db, project)} = ANY(r.projects)`,
-    isScoped(filter) && reviewsInScope(filter),
+    isSubset(filter) && reviewsInSubset(filter),
     since && Prisma.sql`r."recordedAt" > ${since}`,
   ]);
 }

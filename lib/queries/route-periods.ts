@@ -3,7 +3,7 @@ import type { Queryable } from '@/lib/platform/db/client';
 import { groupBy } from '@/lib/util/sets';
 import { day } from '@/lib/util/time';
 import { backdated, type JudgedPeriod, loadRouteEdits } from './route-edits';
-import { overlaps } from './scope';
+import { overlaps } from './subset';
 
 /**
  * Looks up a project's routes over a range, oldest first. A poll stores coverage as it reads each project and

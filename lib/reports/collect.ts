@@ -12,7 +12,7 @@ import { groupBy } from '@/lib/util/sets';
 import { severityAt } from '@/lib/core/severity';
 import { day, startOfDay } from '@/lib/util/time';
 import { changesSql, loadChanges } from '@/lib/queries/changes';
-import { type FindingFilter, findingsInScope, findingsSql } from '@/lib/queries/finding-filter';
+import { type FindingFilter, findingsInSubset, findingsSql } from '@/lib/queries/finding-filter';
 import { fixesOf, topFixes } from '@/lib/queries/fixes';
 import { loadLastReadAt } from '@/lib/store/polls';
 import { loadNamer } from '@/lib/store/nodes';
@@ -21,13 +21,13 @@ import { rankByNoOps } from '@/lib/areas/iam/churn-queries';
 import { loadRouteStretches } from '@/lib/areas/logs/stretches';
 import {
   allOf,
-  isScoped,
-  loadScope,
+  isSubset,
+  loadSubset,
   placedSql,
   reachedAt,
-  type Scope,
-  type ScopeFilter,
-} from '@/lib/queries/scope';
+  type Subset,
+  type SubsetFilter,
+} from '@/lib/queries/subset';
 import type { Settings } from '@/lib/platform/settings/settings';
 import { listOf } from '@/lib/util/words';
 import type { FindingLine, ReportContents } from './contents';
@@ -71,11 +71,11 @@ async function loadFindings(
 }
 
 /** Each opening and each fix counts, whatever became of the gap afterwards. */
-async function loadGaps(db: Queryable, scope: ScopeFilter, from: Date): Promise<ReportContents['gaps']> {
+async function loadGaps(db: Queryable, scope: SubsetFilter, from: Date): Promise<ReportContents['gaps']> {
   const check = 'audit.missing-logs';
   const thisWeek = allOf([
     Prisma.sql`"check" = ${check} AND "validFrom" > ${from}`,
-    isScoped(scope) && findingsInScope(scope),
+    isSubset(scope) && findingsInSubset(scope),
   ]);
   return {
     opened: await loadPeriods(
@@ -137,7 +137,7 @@ async function loadMutesEnding(
 
 async function loadUnreadable(
   db: Queryable,
-  { owners, projects }: Scope,
+  { owners, projects }: Subset,
 ): Promise<ReportContents['unreadable']> {
   const names = new Set(owners);
   for (const project of projects) if (names.has(project.name)) names.add(publicName(project));
@@ -155,7 +155,7 @@ export async function collectReport(
   id: string,
   { from, to, folder, label }: ReportRequest,
 ): Promise<ReportContents> {
-  const scope = await loadScope(db, { folder, label }, chartStart(from, to));
+  const scope = await loadSubset(db, { folder, label }, chartStart(from, to));
   const changed = await changesSql(db, {
     folder: folder ?? undefined,
     label: label ?? undefined,

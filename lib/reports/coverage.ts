@@ -4,7 +4,7 @@ import { coveragePercent } from '@/lib/areas/audit/model/score';
 import { projectNumberOf } from '@/lib/core/names';
 import { groupBy } from '@/lib/util/sets';
 import { day } from '@/lib/util/time';
-import type { Scope } from '@/lib/queries/scope';
+import type { Subset } from '@/lib/queries/subset';
 import type { ProjectLine, ReportContents, Score } from './contents';
 
 type Row = CellCounts & { owner: string; validFrom: Date; validTo: Date | null };
@@ -29,7 +29,7 @@ export function chartStart(from: Date, to: Date): Date {
 
 export async function loadCoverage(
   db: Queryable,
-  { projects }: Scope,
+  { projects }: Subset,
   { from, to, stale, unreadable }: Pick<ReportContents, 'from' | 'to' | 'stale' | 'unreadable'>,
 ): Promise<Pick<ReportContents, 'coverage' | 'projects'>> {
   const owners = projects.map(({ name }) => name);
@@ -46,7 +46,7 @@ export async function loadCoverage(
   const failing = groupBy(unreadable, ({ resource }) => resource);
 
   /** A project that dropped out of view this week, with no deletion seen, counts as unknown: losing sight of it is no gain. */
-  function countsAt({ name, state, stays }: Scope['projects'][number], at: Date): CellCounts | undefined {
+  function countsAt({ name, state, stays }: Subset['projects'][number], at: Date): CellCounts | undefined {
     if (!stays.some((stay) => stay.from <= +at && (stay.to ?? Infinity) > +at)) return undefined;
     const row = rowsOf.get(name)?.findLast(({ validFrom }) => validFrom <= at);
     if (!row?.validTo || row.validTo > at) return row && stale && at >= to ? asUnknown(row) : row;

@@ -3,7 +3,7 @@ import type { Queryable } from '@/lib/platform/db/client';
 import { countFindings } from '@/lib/queries/finding-filter';
 import { toTracking } from '@/lib/queries/fix-tracking';
 import { fixesOf } from '@/lib/queries/fixes';
-import { isScoped, type ScopeFilter } from '@/lib/queries/scope';
+import { isSubset, type SubsetFilter } from '@/lib/queries/subset';
 import type { ReportContents } from './contents';
 
 /** A team may be done with its part of a fix that is still open for others. */
@@ -16,12 +16,12 @@ async function isOpenFor(db: Queryable, fix: string, remit: string[]): Promise<b
 /** A team may read the report on its own label or folder, so that one holds nobody else's tickets. */
 export async function loadOverdue(
   db: Queryable,
-  scope: ScopeFilter,
+  scope: SubsetFilter,
   at: Date,
 ): Promise<ReportContents['overdue']> {
   const key = selectorKey({ folder: scope.folder ?? undefined, label: scope.label ?? undefined });
   const late = await db.fixTracking.findMany({
-    where: { dueAt: { lt: at }, remit: isScoped(scope) ? { has: key } : undefined },
+    where: { dueAt: { lt: at }, remit: isSubset(scope) ? { has: key } : undefined },
     orderBy: { dueAt: 'asc' },
   });
   const fixes = new Map((late.length ? await fixesOf(db, scope) : []).map((fix) => [fix.id, fix]));

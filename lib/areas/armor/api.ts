@@ -3,13 +3,13 @@ import { reviewSchema } from '@/lib/areas/armor/model/review-schema';
 import { requestSchema, simulationSchema } from '@/lib/areas/armor/model/simulation-schema';
 import { replaySchema, ruleHitsSchema } from '@/lib/areas/armor/model/traffic-schema';
 import { endpoint } from '@/lib/core/endpoint';
-import { instant, pageOf, paging, project, scopeFilters, serial, text } from '@/lib/api/fields';
+import { instant, pageOf, paging, project, subsetFilters, serial, text } from '@/lib/api/fields';
 
 export const listArmorPolicies = endpoint({
   method: 'GET',
   path: '/armor-policies',
   summary: 'Cloud Armor policies, with the backends that they guard',
-  input: z.object({ project: project.optional(), resource: text.optional(), ...scopeFilters, ...paging }),
+  input: z.object({ project: project.optional(), resource: text.optional(), ...subsetFilters, ...paging }),
   output: pageOf(
     z.object({
       resource: z.string(),

@@ -13,7 +13,7 @@ import type { QueryContext } from '@/lib/queries/context';
 import { toPage } from '@/lib/queries/paging';
 import { projectPageSql } from '@/lib/queries/project-filter';
 import { projectAt, toRead } from '@/lib/queries/projects';
-import { allOf, inForce } from '@/lib/queries/scope';
+import { allOf, inForce } from '@/lib/queries/subset';
 
 export async function queryAuditCoverage(
   { db, settings }: QueryContext,

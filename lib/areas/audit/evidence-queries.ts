@@ -29,7 +29,7 @@ import { requireKnownFilters } from '@/lib/queries/known-filters';
 import { projectPageSql } from '@/lib/queries/project-filter';
 import { requireProject } from '@/lib/queries/projects';
 import { loadRoutePeriods } from '@/lib/queries/route-periods';
-import { overlaps, placedSql } from '@/lib/queries/scope';
+import { overlaps, placedSql } from '@/lib/queries/subset';
 import { loadInterludes, loadMoves } from './interlude-queries';
 
 type Input = InputOf<typeof exportEvidence>;

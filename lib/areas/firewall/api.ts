@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ruleSummarySchema, ruleVerdicts } from '@/lib/areas/firewall/model/rule-summary';
 import { download, endpoint } from '@/lib/core/endpoint';
-import { instant, pageOf, paging, project, scopeFilters, text } from '@/lib/api/fields';
+import { instant, pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';
 import { findingSchema } from '@/lib/api/findings';
 import { readSchema } from '@/lib/api/projects';
 
@@ -54,7 +54,7 @@ export const listSharedVpcRules = endpoint({
 
 const ruleFilters = z.object({
   project: project.optional(),
-  ...scopeFilters,
+  ...subsetFilters,
   q: text.optional().describe('Part of a rule name, tag or project id'),
   verdict: z.enum([...ruleVerdicts, 'any-finding', 'removal-candidate']).optional(),
   usage: z.enum(['hits', 'zero', 'unmeasured']).optional(),
@@ -89,7 +89,7 @@ export const listClusters = endpoint({
   method: 'GET',
   path: '/clusters',
   summary: 'GKE clusters',
-  input: z.object({ project: project.optional(), ...scopeFilters, ...paging }),
+  input: z.object({ project: project.optional(), ...subsetFilters, ...paging }),
   output: pageOf(clusterLabel.extend({ network: z.string() })),
 });
 

@@ -25,7 +25,7 @@ import { type EffectivePolicies, type FirewallPolicy, isHierarchical } from './m
 import { policyRuleName } from './model/policy-names';
 import type { PolicyRule } from './model/policy-rule';
 import type { FirewallRule } from './model/rule';
-import { policyStep, vpcStep } from './model/steps';
+import { policyClause, vpcClause } from '@/lib/areas/firewall/model/clauses';
 import { weighFormerPolicies, weighFormerRule } from './turned-weights';
 
 type Exposures = ReturnType<typeof openToInternet.evaluate>;
@@ -58,7 +58,7 @@ async function weighRule(
   const rule = (await estate.documents(owner, firewallRuleKind)).find(
     (each) => each.resource === resource,
   )?.body;
-  if (!rule || rule.disabled || !letsInternetIn(vpcStep(rule))) return [];
+  if (!rule || rule.disabled || !letsInternetIn(vpcClause(rule))) return [];
   const verdict = await ownExposures(estate, host);
   if (verdict.unknown === 'all' || verdict.unknown?.includes(resource)) return [];
 
@@ -81,8 +81,8 @@ async function weighRule(
 
 function opensMore(policy: FirewallPolicy, rule: PolicyRule, earlier: PolicyRule | undefined): boolean {
   const [was, is] = [earlier, rule].map((each) => {
-    const step = each && !each.disabled && policyStep(policy, each);
-    return step && letsInternetIn(step) ? intersect(step.box[2], sensitiveTraffic) : [];
+    const clause = each && !each.disabled && policyClause(policy, each);
+    return clause && letsInternetIn(clause) ? intersect(clause.box[2], sensitiveTraffic) : [];
   });
   return subtract(is ?? [], was ?? []).length > 0;
 }

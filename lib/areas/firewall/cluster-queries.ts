@@ -7,7 +7,7 @@ import { findVersions, ofKind } from '@/lib/store/versions';
 import { type ClusterNodes, nodesOf, valuesOf } from '@/lib/areas/firewall/model/cluster-nodes';
 import type { Network } from '@/lib/areas/firewall/model/network';
 import { networkOfCluster } from '@/lib/areas/firewall/model/network-facts';
-import type { Step } from '@/lib/areas/firewall/model/steps';
+import type { Clause } from '@/lib/areas/firewall/model/clauses';
 import { targetingOf } from '@/lib/areas/firewall/model/targeting';
 import { lastSegment, projectOf } from '@/lib/core/names';
 import { groupBy } from '@/lib/util/sets';
@@ -37,19 +37,19 @@ export async function queryClusters(
 }
 
 function relationOf(
-  step: Step,
+  clause: Clause,
   cluster: ClusterNodes,
   network: Network,
 ): Pick<ClusterView['rules'][number], 'relation' | 'via'> | undefined {
-  if (!step.targets.length) return { relation: 'network-wide', via: [] };
-  const aim = targetingOf(step, network, []).aims.find((candidate) => candidate.cluster === cluster);
+  if (!clause.targets.length) return { relation: 'network-wide', via: [] };
+  const aim = targetingOf(clause, network, []).aims.find((candidate) => candidate.cluster === cluster);
   if (!aim) return undefined;
   if (!aim.reached.length)
     return { relation: 'near-miss', via: cluster.automaticTag ? [cluster.automaticTag] : [] };
   const carried = aim.reached.flatMap(valuesOf);
   return {
     relation: aim.missed.length ? 'partial' : 'targeted',
-    via: step.targets.filter((target) => carried.includes(target)),
+    via: clause.targets.filter((target) => carried.includes(target)),
   };
 }
 
@@ -82,8 +82,8 @@ export async function queryCluster(
     ? await readAllPages((page) => queryFirewallRules(whole, { project: facts.host, ...page }))
     : [];
   const rowOf = new Map(rows.map((row) => [row.name, row]));
-  const rules = (network?.vpcSteps ?? []).flatMap((step) => {
-    const [row, relation] = [rowOf.get(step.ref.name), network && relationOf(step, cluster, network)];
+  const rules = (network?.vpcClauses ?? []).flatMap((clause) => {
+    const [row, relation] = [rowOf.get(clause.ref.name), network && relationOf(clause, cluster, network)];
     return row && relation ? { ...row, ...relation } : [];
   });
   const missing = rules

@@ -13,7 +13,7 @@ import { appliesToNetwork, layersOf } from './model/order';
 import { type FirewallPolicy, isHierarchical, isNetworkPolicy } from './model/policy';
 import { policyRuleName } from './model/policy-names';
 import { describePolicyRule } from './model/policy-summary';
-import { inVpcOrder } from './model/steps';
+import { inVpcOrder } from '@/lib/areas/firewall/model/clauses';
 import type { getFirewallOrder, OrderedRule } from './policy-api';
 import { loadPolicyRows, withHits } from './policy-rows';
 import { queryFirewallRules } from './rule-queries';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { changeSchema } from '@/lib/api/changes';
-import { pageOf, paging, project, scopeFilters, text } from '@/lib/api/fields';
+import { pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';
 import { policyLabelSchema, policyRuleSummarySchema } from '@/lib/areas/firewall/model/policy-summary';
 import { endpoint } from '@/lib/core/endpoint';
 import { findingFields, hitFields } from './api';
@@ -16,7 +16,7 @@ export const listFirewallPolicies = endpoint({
   method: 'GET',
   path: '/firewall-policies',
   summary: 'The hierarchical and network firewall policies that apply to some network',
-  input: z.object({ project: project.optional(), ...scopeFilters, ...paging }),
+  input: z.object({ project: project.optional(), ...subsetFilters, ...paging }),
   output: pageOf(
     policyLabelSchema.extend({
       projects: z.number(),

@@ -9,12 +9,12 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { loadChanges } from '@/lib/queries/changes';
 import type { QueryContext } from '@/lib/queries/context';
 import { readCursor, toPage } from '@/lib/queries/paging';
-import { allOf } from '@/lib/queries/scope';
+import { allOf } from '@/lib/queries/subset';
 import { firewallPolicyKind } from './kinds/firewall-policy';
 import type { PolicySummary } from './model/policy-summary';
 import { findingVerdicts } from './model/rule-summary';
 import type { getFirewallPolicy, listFirewallPolicies } from './policy-api';
-import { loadPolicyRows, type PolicyRow, policyScopeSql, projectsOf, withHits } from './policy-rows';
+import { loadPolicyRows, type PolicyRow, policySubsetSql, projectsOf, withHits } from './policy-rows';
 
 /** For a team, with only the networks that it owns or shares. */
 function withSeenNetworks(body: PolicySummary, sight?: Sight): PolicySummary {
@@ -28,7 +28,7 @@ export async function queryFirewallPolicies(
   input: InputOf<typeof listFirewallPolicies>,
 ): Promise<Page<OutputOf<typeof listFirewallPolicies>['items'][number]>> {
   const after = readCursor(input.cursor, text);
-  const conditions = allOf([await policyScopeSql(db, input), after && Prisma.sql`resource > ${after}`]);
+  const conditions = allOf([await policySubsetSql(db, input), after && Prisma.sql`resource > ${after}`]);
   const rows = await db.$queryRaw<PolicyRow[]>`
     SELECT body FROM "PolicyRow" WHERE ${conditions} ORDER BY resource LIMIT ${input.limit + 1}`;
   const items = rows.map((row) => {

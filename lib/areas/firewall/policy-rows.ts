@@ -4,7 +4,7 @@ import type { Db, Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { epoch, queryJson } from '@/lib/platform/db/json';
 import { ownerSql } from '@/lib/queries/project-filter';
-import { isScoped, type ScopeFilter } from '@/lib/queries/scope';
+import { isSubset, type SubsetFilter } from '@/lib/queries/subset';
 import { seriesDays } from '@/lib/store/hits';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { firewallPolicyKind } from './kinds/firewall-policy';
@@ -22,8 +22,11 @@ export function loadPolicyRows(db: Queryable, resources: string[]): Promise<Poli
 }
 
 /** The rows of the policies that apply to some network of these projects. */
-export async function policyScopeSql(db: Db, place: ScopeFilter & { project?: string }): Promise<Prisma.Sql> {
-  if (!place.project && !isScoped(place)) return Prisma.sql`true`;
+export async function policySubsetSql(
+  db: Db,
+  place: SubsetFilter & { project?: string },
+): Promise<Prisma.Sql> {
+  if (!place.project && !isSubset(place)) return Prisma.sql`true`;
   return Prisma.sql`resource IN (SELECT unnest(refs) FROM "Version"
     WHERE kind = ${firewallPolicyKind.name} AND "validTo" IS NULL AND ${await ownerSql(db, place)})`;
 }

@@ -4,7 +4,7 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { sortedSet } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
 import type { FirewallRow, RuleFilters } from './api';
-import { type PolicyRow, policyScopeSql, withHits } from './policy-rows';
+import { type PolicyRow, policySubsetSql, withHits } from './policy-rows';
 
 /**
  * An allow rule that does nothing. Not GKE's own, nor one that needs mending, nor one that somebody chose to keep,
@@ -49,7 +49,7 @@ export async function loadPolicyCandidates(db: Db, filters: RuleFilters): Promis
     SELECT owner, body, candidates FROM "PolicyRow" p, LATERAL (
       SELECT array_agg(rule ->> 'resource') AS candidates FROM jsonb_array_elements(body -> 'rules') rule WHERE ${isCandidate}
     ) found
-    WHERE candidates IS NOT NULL AND ${await policyScopeSql(db, filters)} ORDER BY resource`;
+    WHERE candidates IS NOT NULL AND ${await policySubsetSql(db, filters)} ORDER BY resource`;
   const search = filters.q?.trim().toLowerCase() ?? '';
   return (await Promise.all(policies.map((policy) => rowsOf(db, policy))))
     .flat()

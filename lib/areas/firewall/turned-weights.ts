@@ -19,12 +19,12 @@ import type { NetworkFacts } from './model/network-facts';
 import { type EffectivePolicies, isHierarchical } from './model/policy';
 import { policyRuleName } from './model/policy-names';
 import type { FirewallRule } from './model/rule';
-import { policyStep, type Step } from './model/steps';
+import { policyClause, type Clause } from '@/lib/areas/firewall/model/clauses';
 import { liveTargets, possibleTargets, type Turned, turnedTraffic } from './model/turned-traffic';
 
 /** A rule that has been deleted or edited, as it was. */
 interface FormerRule {
-  step: Step;
+  clause: Clause;
   /** Within the last 30 days. */
   hits: number;
   before: Network;
@@ -32,31 +32,31 @@ interface FormerRule {
 }
 
 /** The check whose finding, if one opens, tells of the same harm. */
-function checkOf({ direction, ref }: Step, { peers, traffic }: Turned): string | undefined {
+function checkOf({ direction, ref }: Clause, { peers, traffic }: Turned): string | undefined {
   if (ref.action === 'deny')
     return isInternet(peers) && overlaps(traffic, sensitiveTraffic) ? openToInternet.id : undefined;
   if (direction === 'EGRESS') return clusterTrafficBlocked.id;
   return peers.length && covers(googleAddresses, peers) ? healthChecksBlocked.id : undefined;
 }
 
-function turnedEffects({ step, hits, before, after }: FormerRule, facts: NetworkFacts): Consequence[] {
-  const isDenial = step.ref.action === 'deny';
+function turnedEffects({ clause, hits, before, after }: FormerRule, facts: NetworkFacts): Consequence[] {
+  const isDenial = clause.ref.action === 'deny';
   // Scanners give hits to any open admin port, and closing one is a fix.
-  if (!isDenial && (step.ref.action !== 'allow' || !hits || letsInternetIn(step))) return [];
-  const live = liveTargets(step, after);
-  const mayHaveOthers = isDenial || facts.blindSpots.length > 0 || !step.targets.length;
-  const targets = live.length || !mayHaveOthers ? live : possibleTargets(step, before);
-  const turned = turnedTraffic(step, targets, before, after);
+  if (!isDenial && (clause.ref.action !== 'allow' || !hits || letsInternetIn(clause))) return [];
+  const live = liveTargets(clause, after);
+  const mayHaveOthers = isDenial || facts.blindSpots.length > 0 || !clause.targets.length;
+  const targets = live.length || !mayHaveOthers ? live : possibleTargets(clause, before);
+  const turned = turnedTraffic(clause, targets, before, after);
   if (!turned) return [];
 
   const peers = listOf([...formatRanges(turned.peers), ...turned.peerIdentities], 3);
-  const traffic = `${step.direction === 'INGRESS' ? 'from' : 'to'} ${peers} on ${listOf(formatTraffic(turned.traffic), 3)}`;
-  const rule = step.ref.policy ? `${step.ref.policy} ${step.ref.name}` : 'the rule';
+  const traffic = `${clause.direction === 'INGRESS' ? 'from' : 'to'} ${peers} on ${listOf(formatTraffic(turned.traffic), 3)}`;
+  const rule = clause.ref.policy ? `${clause.ref.policy} ${clause.ref.name}` : 'the rule';
   return [
     {
       severity: hits || strangersIn(turned.peers).length ? 'high' : 'medium',
       text: `traffic ${traffic} ${turned.isCertain ? 'is no longer' : 'may no longer be'} ${isDenial ? 'denied' : 'allowed'}${hits ? ` (${rule} had ${plural(hits, 'hit')} in 30 days)` : ''}`,
-      check: checkOf(step, turned),
+      check: checkOf(clause, turned),
     },
   ];
 }
@@ -80,10 +80,10 @@ export async function weighFormerRule(
   const rules = [...facts.rules.filter(({ name }) => name !== rule.name), rule];
   const before = buildNetwork({ ...facts, rules }, rule.network);
   const after = buildNetwork(facts, rule.network);
-  const step = before.rules.find((each) => each.rule === rule)?.step as Step;
-  const isKnown = facts.rulesFresh && facts.policiesFresh && !step.doubt;
+  const clause = before.rules.find((each) => each.rule === rule)?.clause as Clause;
+  const isKnown = facts.rulesFresh && facts.policiesFresh && !clause.doubt;
   return [
-    ...turnedEffects({ step, hits, before, after }, facts),
+    ...turnedEffects({ clause, hits, before, after }, facts),
     ...(rule.action === 'deny' && isKnown ? [lessDenied] : []),
   ];
 }
@@ -112,7 +112,7 @@ export async function weighFormerPolicies(
         .filter((rule) => !rule.disabled && !kept.some((other) => same(other, rule)))
         .flatMap((rule) => {
           const hits = hitsOf(policyRuleName(resource, rule.priority)).total;
-          return turnedEffects({ step: policyStep(policy, rule), hits, before, after }, facts);
+          return turnedEffects({ clause: policyClause(policy, rule), hits, before, after }, facts);
         });
     });
 }

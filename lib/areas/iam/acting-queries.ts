@@ -3,7 +3,7 @@ import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { queryJson } from '@/lib/platform/db/json';
 import { cached } from '@/lib/queries/cache';
-import { inForce } from '@/lib/queries/scope';
+import { inForce } from '@/lib/queries/subset';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { domainSql, type GrantRow, isOneOf, loadGrants, type Question, spellingsOf } from './grant-rows';
 import {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { outcomes } from '@/lib/core/activity/entry';
 import { endpoint } from '@/lib/core/endpoint';
-import { instant, notice, pageOf, paging, project, scopeFilters, text } from '@/lib/api/fields';
+import { instant, notice, pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';
 
 const writeSchema = z.object({
   insertId: z.string(),
@@ -26,7 +26,7 @@ export const listIamWrites = endpoint({
   summary: 'Writes of IAM policies, of any service, newest first',
   input: z.object({
     project: project.optional(),
-    ...scopeFilters,
+    ...subsetFilters,
     q: text
       .optional()
       .describe('Words that one granted or revoked line must all hold, such as a member and a role'),
@@ -49,7 +49,7 @@ export const getChurn = endpoint({
   summary: 'Policy writes by day, writer and resource, and how far the logs have been read',
   input: z.object({
     project: project.optional(),
-    ...scopeFilters,
+    ...subsetFilters,
     principal: text.optional(),
     resource: text.optional(),
     days: z.coerce.number<number>().int().min(1).max(400).default(30),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { changeSchema } from '@/lib/api/changes';
-import { at, instant, pageOf, paging, project, scopeFilters, text } from '@/lib/api/fields';
+import { at, instant, pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';
 import { download, endpoint, type InputOf } from '@/lib/core/endpoint';
 
 const { actor } = changeSchema.shape;
@@ -60,7 +60,7 @@ const name = text.trim();
 
 const filters = z.object({
   project: project.optional(),
-  ...scopeFilters,
+  ...subsetFilters,
   member: name.optional().describe('With or without its prefix, such as user:'),
   role: name.optional().describe("A role's name, with or without roles/"),
   permission: name.optional().describe('Such as secretmanager.versions.access'),

@@ -7,7 +7,7 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { epoch, queryJson } from '@/lib/platform/db/json';
 import { cached } from '@/lib/queries/cache';
 import { ownerOf } from '@/lib/queries/project-filter';
-import { allOf, inForce, isScoped, placedSql } from '@/lib/queries/scope';
+import { allOf, inForce, isSubset, placedSql } from '@/lib/queries/subset';
 import type { GrantFilters } from './grant-api';
 import { rolesWith } from './role-queries';
 
@@ -74,7 +74,7 @@ function departedBy(db: Queryable, at: Date | undefined): Promise<string[]> {
 
 async function ownersIn(db: Queryable, filters: GrantFilters): Promise<string[] | undefined> {
   const owner = await ownerOf(db, filters.project);
-  if (!owner && !isScoped(filters)) return undefined;
+  if (!owner && !isSubset(filters)) return undefined;
   const chosen = allOf([placedSql(filters), inForce(filters.at), owner && Prisma.sql`owner = ${owner}`]);
   const [{ names }] = await db.$queryRaw<[{ names: string[] }]>`
     SELECT ARRAY(SELECT DISTINCT unnest(ancestors || owner) FROM "NodePeriod" WHERE ${chosen}) AS names`;

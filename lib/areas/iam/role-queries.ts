@@ -1,7 +1,7 @@
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { cached } from '@/lib/queries/cache';
-import { inForce } from '@/lib/queries/scope';
+import { inForce } from '@/lib/queries/subset';
 import { sortedSet } from '@/lib/util/sets';
 
 const isRole = Prisma.sql`kind IN ('predefined-role', 'custom-role')`;

@@ -2,7 +2,7 @@ import { publicName } from '@/lib/core/node';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { cached } from '@/lib/queries/cache';
 import type { QueryContext } from '@/lib/queries/context';
-import { allOf, inForce } from '@/lib/queries/scope';
+import { allOf, inForce } from '@/lib/queries/subset';
 import { readingLifetime } from '@/lib/store/reads';
 import { sortedSet } from '@/lib/util/sets';
 import { listOf, plural } from '@/lib/util/words';

@@ -1,7 +1,7 @@
 import { type Fate, fateIn, type RoutePeriod, type RouteState } from '@/lib/core/log-routes';
 import type { Queryable } from '@/lib/platform/db/client';
 import { loadRoutePeriods } from '@/lib/queries/route-periods';
-import { overlaps } from '@/lib/queries/scope';
+import { overlaps } from '@/lib/queries/subset';
 import { groupBy } from '@/lib/util/sets';
 
 /** A time in which some logs of a project were switched on and went one way. */

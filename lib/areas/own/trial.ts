@@ -6,7 +6,7 @@ import { loadNodesInScope } from '@/lib/store/nodes';
 import { chunksOf, sortedBy } from '@/lib/util/sets';
 import { mostListed, type tryCheck } from './api';
 import { outcomesOf } from './checks/own-check';
-import { scopeOf, viewingOf } from './checks/own-facts';
+import { selectionOf, viewingOf } from './checks/own-facts';
 import { testOf, viewNamed } from './kinds/views';
 
 type Trial = OutputOf<typeof tryCheck>;
@@ -18,7 +18,7 @@ export async function runTrial({ db }: QueryContext, given: InputOf<typeof tryCh
   const view = viewNamed(given.kind);
   const test = testOf(view, given.when);
   const nodes = (await loadNodesInScope(db)).filter(
-    (node) => node.projectId && isPolled(node) && scopeOf(given, node) !== 'outside',
+    (node) => node.projectId && isPolled(node) && selectionOf(given, node) !== 'outside',
   );
   const matches: Trial['matches'] = [];
   const unknown: Trial['unknown'] = [];
@@ -29,7 +29,7 @@ export async function runTrial({ db }: QueryContext, given: InputOf<typeof tryCh
     for (const [index, node] of chunk.entries()) {
       const project = node.projectId ?? '';
       const viewing = viewings[index];
-      if (!Array.isArray(viewing) || scopeOf(given, node) === 'unknown') {
+      if (!Array.isArray(viewing) || selectionOf(given, node) === 'unknown') {
         unknown.push({
           project,
           resource: publicName(node),

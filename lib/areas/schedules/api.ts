@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { scheduleAccessSchema } from '@/lib/areas/schedules/model/access';
 import { endpoint } from '@/lib/core/endpoint';
-import { pageOf, paging, project, scopeFilters } from '@/lib/api/fields';
+import { pageOf, paging, project, subsetFilters } from '@/lib/api/fields';
 
 export const listSchedules = endpoint({
   method: 'GET',
@@ -10,7 +10,7 @@ export const listSchedules = endpoint({
   input: z.object({
     project: project.optional(),
     state: scheduleAccessSchema.shape.state.optional(),
-    ...scopeFilters,
+    ...subsetFilters,
     ...paging,
   }),
   output: pageOf(scheduleAccessSchema),

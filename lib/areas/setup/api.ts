@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { fixSchema } from '@/lib/core/fix';
 import { causes } from '@/lib/core/reads';
 import { endpoint } from '@/lib/core/endpoint';
-import { optionalPaging, pageOf, readKind, scopeFilters } from '@/lib/api/fields';
+import { optionalPaging, pageOf, readKind, subsetFilters } from '@/lib/api/fields';
 
 export const listAccessProblems = endpoint({
   method: 'GET',
   path: '/access',
   summary: 'What could not be read, and how to fix it',
-  input: z.object({ ...scopeFilters, ...optionalPaging }),
+  input: z.object({ ...subsetFilters, ...optionalPaging }),
   output: pageOf(
     z.object({
       at: z.enum(['setup', 'resource']),

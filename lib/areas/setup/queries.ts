@@ -3,12 +3,12 @@ import type { OutputOf } from '@/lib/core/endpoint';
 import { loadFailedReads } from '@/lib/store/failures';
 import { groupProblems } from '@/lib/areas/setup/model/problems';
 import type { QueryContext } from '@/lib/queries/context';
-import { isScoped, nodesInOrAbove, type ScopeFilter } from '@/lib/queries/scope';
+import { isSubset, nodesInOrAbove, type SubsetFilter } from '@/lib/queries/subset';
 
 export async function queryAccessProblems(
   { db }: QueryContext,
-  scope: ScopeFilter = {},
+  subset: SubsetFilter = {},
 ): Promise<OutputOf<typeof listAccessProblems>> {
-  const owners = isScoped(scope) ? await nodesInOrAbove(db, scope) : undefined;
+  const owners = isSubset(subset) ? await nodesInOrAbove(db, subset) : undefined;
   return { items: groupProblems(await loadFailedReads(db, owners)), nextCursor: null };
 }

@@ -1,7 +1,7 @@
 import { describeImport } from '@/lib/api/imports';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
 import { withLifetime } from '@/lib/cli/support/lifetime';
-import { printJson, showStep } from '@/lib/cli/support/output';
+import { printJson, showActivity } from '@/lib/cli/support/output';
 import { fileLabel, readBytes } from '@/lib/cli/support/read-file';
 import { commandActor, loadSettings, useDatabase } from '@/lib/cli/support/startup';
 import { applyImport } from '@/lib/imports/apply';
@@ -19,12 +19,12 @@ export async function run(
     paths.map((path) => ({
       name: fileLabel(path),
       read: () => {
-        showStep(`Reading ${fileLabel(path)}`);
+        showActivity(`Reading ${fileLabel(path)}`);
         return readBytes(path, largestExport);
       },
     })),
   );
-  showStep('Storing and checking what was read');
+  showActivity('Storing and checking what was read');
   return withLifetime(async (lifetime) => {
     const { db } = await useDatabase(lifetime, settings);
     const summary = await applyImport({ db, settings, actor: commandActor }, contents, { force });

@@ -4,7 +4,7 @@ import type { Severity } from '@/lib/core/severity';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import type { QueryContext } from '@/lib/queries/context';
 import { queryStatus } from '@/lib/queries/polls';
-import { allOf, inForce, placedSql, type ScopeFilter } from '@/lib/queries/scope';
+import { allOf, inForce, placedSql, type SubsetFilter } from '@/lib/queries/subset';
 import { loadFailedReads } from '@/lib/store/failures';
 import { findProject } from '@/lib/store/nodes';
 import { readingLifetime } from '@/lib/store/reads';
@@ -24,7 +24,7 @@ export interface Freshness {
   isBlind: boolean;
 }
 
-type Filters = ScopeFilter & { project?: string };
+type Filters = SubsetFilter & { project?: string };
 
 /** What could not be read in the chosen projects and above them, and whether that is so in most of them. */
 async function loadUnread({ db }: QueryContext, filters: Filters): Promise<Omit<Freshness, 'asOf'>> {

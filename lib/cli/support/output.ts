@@ -17,8 +17,8 @@ export function fixLines({ summary, notes, steps }: Fix): string[] {
 }
 
 /** Tells someone at a terminal what the wait is for, where there is nothing to count. */
-export function showStep(step: string): void {
-  if (process.stderr.isTTY) console.error(printable(`${step}…`));
+export function showActivity(activity: string): void {
+  if (process.stderr.isTTY) console.error(printable(`${activity}…`));
 }
 
 export interface Progress {

@@ -14,7 +14,7 @@ import { planAsText } from '@/lib/plans/text/plain';
 import { largestFile } from '@/lib/util/read-limited';
 import { UserError } from '@/lib/util/user-error';
 import { exitCodes } from './exit-codes';
-import { printJson, showStep } from './output';
+import { printJson, showActivity } from './output';
 import { fileLabel, namingFile, readBytes } from './read-file';
 import { askServer } from './server';
 import { writeAnnotations } from './write-annotations';
@@ -56,7 +56,7 @@ export async function reviewFiles(
     bytes: await namingFile(path, () => readBytes(path, largestFile)),
   }));
   const excerpt = excerptOfFiles(await Promise.all(read), { project, region }, outlines);
-  showStep('Comparing with what is live');
+  showActivity('Comparing with what is live');
   const review = await reviewer(excerpt, request);
   await writeAnnotations(review, paths, options);
   if (json) printJson(review);

@@ -33,7 +33,7 @@ function verify({ name, checksum }: Applied, known: Migration[]): void {
   }
 }
 
-async function runAreaSteps(client: pg.PoolClient, name: string): Promise<void> {
+async function runAreaMigrations(client: pg.PoolClient, name: string): Promise<void> {
   const sql: RunSql = async (text, values) => (await client.query(text, values)).rows;
   for (const { migrations } of registry().areas) await migrations?.[name.replace(/^\d+_/, '')]?.(sql);
 }
@@ -48,7 +48,7 @@ async function applyPending(client: pg.PoolClient, known: Migration[]): Promise<
   for (const { name, sql, checksum } of known) {
     if (rows.some((applied) => applied.name === name)) continue;
     await client.query(sql);
-    await runAreaSteps(client, name);
+    await runAreaMigrations(client, name);
     await client.query(
       `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
        VALUES ($1, $2, $3, now(), 1)`,

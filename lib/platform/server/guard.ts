@@ -93,9 +93,9 @@ export function createGuard(
     refuseUndecodable(path);
     attachCaller(request, undefined);
     if (openPaths.includes(path) && !isWrite(request)) return true;
-    const step = signInRoutes.get(`${request.method} ${path}`);
-    if (step) {
-      const location = await step(request, response, query);
+    const handler = signInRoutes.get(`${request.method} ${path}`);
+    if (handler) {
+      const location = await handler(request, response, query);
       response.writeHead(303, { location }).end();
       return false;
     }

@@ -16,7 +16,11 @@ import { cookiesFor } from './cookies';
 import type { Runtime } from './runtime';
 
 /** Gives the address that the browser goes to next. */
-type Step = (request: IncomingMessage, response: ServerResponse, query: URLSearchParams) => Promise<string>;
+type Handler = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  query: URLSearchParams,
+) => Promise<string>;
 
 const attempts = { points: 10, duration: 300 };
 
@@ -31,27 +35,27 @@ function addressOf({ headers, socket }: IncomingMessage, proxyHops: number): str
   return (proxyHops && forwarded.at(-proxyHops)?.trim()) || (socket.remoteAddress ?? '');
 }
 
-/** The steps of signing in and out that this mode has, by method and path. */
-export function createSignInRoutes({ db, settings }: Runtime): Map<string, Step> {
+/** The routes for signing in and out that this mode has, by method and path. */
+export function createSignInRoutes({ db, settings }: Runtime): Map<string, Handler> {
   const { signIn, publicUrl } = settings;
   const cookies = cookiesFor(settings);
   const limiter = new RateLimiterMemory(attempts);
 
   /** An attempt is counted before it is tried, so that many at once cannot slip through, and given back if it succeeds. */
-  function limited(step: Step): Step {
+  function limited(handler: Handler): Handler {
     return async (request, response, query) => {
       const address = addressOf(request, signIn.proxyHops);
       await limiter.consume(address).catch(() => {
         response.setHeader('retry-after', attempts.duration);
         throw new HttpError(429, 'Too many failed sign-ins. Try again in five minutes.');
       });
-      const next = await step(request, response, query);
+      const next = await handler(request, response, query);
       await limiter.reward(address);
       return next;
     };
   }
 
-  const withToken: Step = async (request, response, query) => {
+  const withToken: Handler = async (request, response, query) => {
     const form = new URLSearchParams(String(await receive(request, megabyte)));
     const token = await presentToken(db, { hash: hashOf(form.get('token')?.trim() ?? '') });
     if (!token) throw new HttpError(401, 'That token is wrong, expired or revoked.');
@@ -63,7 +67,7 @@ export function createSignInRoutes({ db, settings }: Runtime): Map<string, Step>
   const offerOtherAccounts = (response: ServerResponse): void =>
     cookies.set(response, 'switch-account', '1', 30 * day);
 
-  const signOut: Step = async (request, response) => {
+  const signOut: Handler = async (request, response) => {
     await endSession(db, cookies.get(request, 'session') ?? '');
     cookies.set(response, 'session', '', 0);
     if (signIn.mode === 'oidc') offerOtherAccounts(response);
@@ -90,7 +94,7 @@ export function createSignInRoutes({ db, settings }: Runtime): Map<string, Step>
       );
     };
 
-  const start: Step = async (request, response, query) => {
+  const start: Handler = async (request, response, query) => {
     const switching = Boolean(cookies.get(request, 'switch-account'));
     const { url, attempt } = await provider.begin(switching).catch(failed(502));
     cookies.set(
@@ -108,7 +112,7 @@ export function createSignInRoutes({ db, settings }: Runtime): Map<string, Step>
     return person;
   };
 
-  const callback: Step = async (request, response, query) => {
+  const callback: Handler = async (request, response, query) => {
     const {
       verifier,
       state,

@@ -31,7 +31,7 @@ export type Judgement = (
   misfit?: boolean;
 };
 
-interface Step {
+interface Clause {
   rule: ArmorRule;
   matches: Matcher;
   fates: Fate[];
@@ -78,7 +78,7 @@ function sharedMatchers(): (rule: ArmorRule) => Matcher {
 }
 
 /** A rule's fates, narrowed by what the entry says of rates and of reCAPTCHA's cookie. */
-function fatesFor({ fates, limit }: Step, { enforced, preview }: RequestEntry, fits: boolean): Fate[] {
+function fatesFor({ fates, limit }: Clause, { enforced, preview }: RequestEntry, fits: boolean): Fate[] {
   if (fates[0] === challenge && [enforced?.outcome, preview?.outcome].includes('EXEMPT')) return ['allow'];
   const counted =
     limit && fits && [enforced, preview].find((verdict) => verdict?.priority === limit.priority);
@@ -97,9 +97,9 @@ export function createJudge(versions: Versions): (entry: RequestEntry) => Judgem
     (!inspection.asLogged && /evaluatePreconfigured|user_ip/.test(expression)) ||
     (Boolean(groupsChange) && expression.includes('AddressGroup'));
   const countsAlike = !policy.rules.some((rule) => hasShifted(rule));
-  const steps = policy.rules
+  const clauses = policy.rules
     .filter(({ preview }) => !preview)
-    .map((rule): Step => ({
+    .map((rule): Clause => ({
       rule,
       matches: sharedMatcherFor(rule),
       fates: fatesOf(rule),
@@ -114,27 +114,32 @@ export function createJudge(versions: Versions): (entry: RequestEntry) => Judgem
     let altering: Judgement | undefined;
     // Google may stop a request by its headers, before any signature has seen its body.
     const bodyUnseen = from !== 'allow' && entry.method !== 'GET' && entry.method !== 'HEAD';
-    for (const step of steps) {
-      let match = step.matches(subject);
+    for (const clause of clauses) {
+      let match = clause.matches(subject);
       if (fits && typeof match === 'object') {
-        const proved = step.proof?.(entry);
-        if (proved === false && bodyUnseen && step.readsBody && step.fates.some((fate) => agree(from, fate)))
-          keeping ??= undecided(match.dependsOn, step.rule);
+        const proved = clause.proof?.(entry);
+        if (
+          proved === false &&
+          bodyUnseen &&
+          clause.readsBody &&
+          clause.fates.some((fate) => agree(from, fate))
+        )
+          keeping ??= undecided(match.dependsOn, clause.rule);
         match = proved ?? match;
       }
       if (match === false) continue;
-      const fates = fatesFor(step, entry, fits);
+      const fates = fatesFor(clause, entry, fits);
       const keeps = !fates.length || fates.some((fate) => agree(from, fate));
       const alters = !fates.length || fates.some((fate) => !agree(from, fate));
       if (match !== true) {
-        if (keeps) keeping ??= undecided(match.dependsOn, step.rule);
-        if (alters) altering ??= undecided(match.dependsOn, step.rule);
+        if (keeps) keeping ??= undecided(match.dependsOn, clause.rule);
+        if (alters) altering ??= undecided(match.dependsOn, clause.rule);
       } else if (!alters) return altering ?? unchanged;
       else if (keeps)
-        return undecided(fates.length ? "the client's rate" : 'an action that is not known', step.rule);
+        return undecided(fates.length ? "the client's rate" : 'an action that is not known', clause.rule);
       else {
-        const to = (fates.length === 1 && fates[0]) || step.rule.action;
-        return keeping ?? { type: 'changed', from, to, rule: step.rule.priority };
+        const to = (fates.length === 1 && fates[0]) || clause.rule.action;
+        return keeping ?? { type: 'changed', from, to, rule: clause.rule.priority };
       }
     }
     return altering ?? keeping ?? undecided('a rule that decides it');

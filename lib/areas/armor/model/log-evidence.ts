@@ -22,23 +22,25 @@ export function logEvidence(
   { name, rules }: ArmorPolicy,
   matcherFor: (rule: ArmorRule) => Matcher,
 ): LogEvidence {
-  const steps = rules.map((rule) => ({
+  const clauses = rules.map((rule) => ({
     rule,
     priority: rule.priority,
     inPreview: Boolean(rule.preview),
     matches: matcherFor(rule),
   }));
-  const byPriority = new Map(steps.map((step) => [step.priority, step]));
+  const byPriority = new Map(clauses.map((clause) => [clause.priority, clause]));
 
   function gave(verdict: LoggedVerdict, inPreview: boolean, subject: Subject): boolean {
-    const step = verdict.policy === name ? byPriority.get(verdict.priority) : undefined;
-    return step?.inPreview === inPreview && couldGive(step.rule, verdict) && step.matches(subject) !== false;
+    const clause = verdict.policy === name ? byPriority.get(verdict.priority) : undefined;
+    return (
+      clause?.inPreview === inPreview && couldGive(clause.rule, verdict) && clause.matches(subject) !== false
+    );
   }
 
   function fits({ enforced, preview }: RequestEntry, subject: Subject): boolean {
     if (!enforced || !gave(enforced, false, subject) || (preview && !gave(preview, true, subject)))
       return false;
-    for (const { priority, inPreview, matches } of steps) {
+    for (const { priority, inPreview, matches } of clauses) {
       if (priority >= enforced.priority) break;
       // Only the first preview rule that matches is logged.
       const isPassed = !inPreview || !preview || priority < preview.priority;

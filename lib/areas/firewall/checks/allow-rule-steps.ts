@@ -1,4 +1,4 @@
-import { type RuleRef, refWords } from '@/lib/areas/firewall/model/steps';
+import { type RuleRef, refWords } from '@/lib/areas/firewall/model/clauses';
 import { type FixStep, hclBlock } from '@/lib/core/fix';
 import { hclLabel, hclList, hclString, shellWord } from '@/lib/util/quote';
 import { sortedSet } from '@/lib/util/sets';

@@ -3,7 +3,7 @@ import type { NetworkAnalysis, RuleAnalysis } from '@/lib/areas/firewall/model/a
 import { valuesOf } from '@/lib/areas/firewall/model/cluster-nodes';
 import { decide } from '@/lib/areas/firewall/model/evaluate';
 import { flowsOf } from '@/lib/areas/firewall/model/shadow';
-import { refWords, type RuleRef } from '@/lib/areas/firewall/model/steps';
+import { refWords, type RuleRef } from '@/lib/areas/firewall/model/clauses';
 import { remedyFor, remedyNotes, remedySteps, type TagRemedy } from '@/lib/areas/firewall/model/tag-remedy';
 import { type Aim, mayBeAutomaticTag, missedAutopilots } from '@/lib/areas/firewall/model/targeting';
 import { regionOf } from '@/lib/core/names';
@@ -24,17 +24,17 @@ interface Evidence extends RuleEvidence {
   mismatches: Mismatch[];
 }
 
-function describeMismatch({ step, network }: RuleAnalysis, aim: Aim, unmet: Aim[]): Mismatch {
+function describeMismatch({ clause, network }: RuleAnalysis, aim: Aim, unmet: Aim[]): Mismatch {
   const identities = aim.missed.flatMap(valuesOf);
-  const steps = network.stepsIn(regionOf(aim.cluster.body.location));
+  const clauses = network.clausesIn(regionOf(aim.cluster.body.location));
   const deciders = new Set(
-    flowsOf(step, identities).flatMap((flow) => [...decide(steps, flow)].map((piece) => piece.step)),
+    flowsOf(clause, identities).flatMap((flow) => [...decide(clauses, flow)].map((piece) => piece.clause)),
   );
   return {
     ...remedyFor(aim, network, unmet),
     nodeTags: identities.filter((identity) => !identity.includes('@')),
     automaticTag: aim.cluster.automaticTag ?? null,
-    instead: [...steps, undefined]
+    instead: [...clauses, undefined]
       .filter((candidate) => deciders.has(candidate))
       .map((decider) => decider?.ref ?? null),
   };

@@ -6,7 +6,7 @@ import {
   blocksOf,
   controlPlanePorts,
 } from '@/lib/areas/firewall/model/cluster-traffic';
-import { refWords } from '@/lib/areas/firewall/model/steps';
+import { refWords } from '@/lib/areas/firewall/model/clauses';
 import type { FixStep } from '@/lib/core/fix';
 import { lastSegment } from '@/lib/core/names';
 import { groupBy, sortedSet } from '@/lib/util/sets';

@@ -2,7 +2,7 @@ import type { NetworkAnalysis, RuleAnalysis } from '@/lib/areas/firewall/model/a
 import { hostOf } from '@/lib/areas/firewall/model/attached-policy';
 import type { PolicyAnalysis, PolicyRuleAnalysis } from '@/lib/areas/firewall/model/policy-analysis';
 import { isDefaultRule } from '@/lib/areas/firewall/model/policy-rule';
-import { refWords } from '@/lib/areas/firewall/model/steps';
+import { refWords } from '@/lib/areas/firewall/model/clauses';
 import type { Check, Verdict, Violation } from '@/lib/core/check';
 import { projectOf } from '@/lib/core/names';
 import { day, startOfDay } from '@/lib/util/time';
@@ -20,14 +20,14 @@ function eachPolicyRule<Evidence extends RuleEvidence>(
   for (const whole of policies) {
     const { policy } = whole;
     for (const analysis of whole.rules) {
-      const { resource, key, rule, step, attachments } = analysis;
+      const { resource, key, rule, clause, attachments } = analysis;
       if (!policy.doubt && (rule.disabled || isDefaultRule(rule))) continue;
-      const verdict = policy.doubt || step.doubt?.understood === false ? 'unknown' : judge(analysis, whole);
+      const verdict = policy.doubt || clause.doubt?.understood === false ? 'unknown' : judge(analysis, whole);
       if (verdict === 'unknown') unknown.push(key);
       else if (verdict) {
         const subject: RuleEvidence = {
           project: projectOf(resource) ?? '',
-          rule: refWords(step.ref),
+          rule: refWords(clause.ref),
           policy: { resource: policy.resource, priority: rule.priority, traffic: rule.traffic },
         };
         const evidence = { ...subject, ...verdict.evidence } as Evidence;

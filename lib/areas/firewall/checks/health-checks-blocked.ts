@@ -1,6 +1,6 @@
 import { type Balancer, deliveriesOf, type Delivery } from '@/lib/areas/firewall/model/balancer';
 import type { Denial, Sender } from '@/lib/areas/firewall/model/balancer-traffic';
-import { refWords } from '@/lib/areas/firewall/model/steps';
+import { refWords } from '@/lib/areas/firewall/model/clauses';
 import type { Check, Violation } from '@/lib/core/check';
 import type { Fix } from '@/lib/core/fix';
 import { lastSegment } from '@/lib/core/names';

@@ -21,7 +21,7 @@ import {
   type PolicyAnalysis,
 } from '@/lib/areas/firewall/model/policy-analysis';
 import { hierarchicalPolicies } from '@/lib/areas/firewall/model/policy-names';
-import type { Step } from '@/lib/areas/firewall/model/steps';
+import type { Clause } from '@/lib/areas/firewall/model/clauses';
 import { contentsOf, type Estate } from '@/lib/core/estate';
 import { type Facts, records } from '@/lib/core/facts';
 import { isPolled, neverRead, type Placement } from '@/lib/core/node';
@@ -66,8 +66,8 @@ async function networksOf(estate: Estate, { node, effective }: Host): Promise<Ne
 }
 
 /** Most projects inherit the same few chains of policies, so each is worked out once. */
-function createOrders(): (host: Host) => Step[][] {
-  const known = new Map<string, Step[][]>();
+function createOrders(): (host: Host) => Clause[][] {
+  const known = new Map<string, Clause[][]>();
   return once(({ effective }: Host) =>
     effective.flatMap(({ policies }) => {
       const chain = policies.filter(isHierarchical);

@@ -40,7 +40,7 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
   inputs: ['firewall-rule', 'instance', 'cluster', 'shared-vpc'],
 
   evaluate: eachRule<Evidence>((analysis, { facts: { hitsFresh } }) => {
-    const { rule, step, targeting, usage } = analysis;
+    const { rule, clause, targeting, usage } = analysis;
     // No later read could settle a connector's rule, and serverless traffic stops without it.
     if (targeting.connectors) return undefined;
     if (targeting.state === 'matches' || missedAutopilots(analysis).length || usage?.hits) return undefined;
@@ -52,7 +52,7 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
         : `${rule.name} has no visible target`,
       ...(missed && { severity: 'medium' }),
       evidence: {
-        ...{ action: rule.action, network: lastSegment(rule.network), targets: step.targets },
+        ...{ action: rule.action, network: lastSegment(rule.network), targets: clause.targets },
         ...{ logging: rule.logging !== 'off', gkeManaged: isGkeManaged(rule) },
         ...(rule.direction === 'EGRESS' && { egress: true }),
         ...(missed && { missed: missed.cluster.body.name }),

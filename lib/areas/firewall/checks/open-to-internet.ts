@@ -2,7 +2,7 @@ import type { NetworkAnalysis } from '@/lib/areas/firewall/model/analysis';
 import { type Exposed, type Exposure, exposureOf } from '@/lib/areas/firewall/model/exposure';
 import { iapRange, sensitiveTraffic, servicesOn } from '@/lib/areas/firewall/model/internet';
 import { type FirewallRule, isGkeManaged } from '@/lib/areas/firewall/model/rule';
-import { refWords } from '@/lib/areas/firewall/model/steps';
+import { refWords } from '@/lib/areas/firewall/model/clauses';
 import { type Check, fixedOnPassing } from '@/lib/core/check';
 import { addressSet, formatRanges, publicPart } from '@/lib/core/net/addresses';
 import { intersect, subtract, union } from '@/lib/core/net/spans';
@@ -117,12 +117,12 @@ export const openToInternet: Check<NetworkAnalysis, Evidence> = {
         });
       const leansOnPolicy =
         !facts.policiesFresh &&
-        exposureOf({ ...analysis, network: { ...network, stepsIn: () => network.vpcSteps } });
+        exposureOf({ ...analysis, network: { ...network, clausesIn: () => network.vpcClauses } });
       return leansOnPolicy ? 'unknown' : undefined;
     },
-    policy({ rule, step, exposure }, policy) {
+    policy({ rule, clause, exposure }, policy) {
       if (typeof exposure !== 'object') return exposure;
-      const named = { name: refWords(step.ref), ...rule };
+      const named = { name: refWords(clause.ref), ...rule };
       return inBaseline<Evidence>(
         violationOf(named, exposure, { incomplete: policy.incomplete, gkeManaged: false }),
         policy,

@@ -17,7 +17,7 @@ import { countingIn } from './insights';
 import { type Stretch, stretchesOf } from './stretches';
 
 /** What must be known beyond the policy's own projects before a quiet rule counts as unused. */
-export interface PolicyScope {
+export interface PolicyCoverage {
   /** The projects whose networks have the policy. */
   hosts: Placement[];
   /** Whose logs may hold its edits. */
@@ -60,7 +60,7 @@ export async function longestWatched(estate: Estate, hosts: Placement[]): Promis
 export async function policyUsageOf(
   estate: Estate,
   policy: AttachedPolicy,
-  scope: PolicyScope,
+  scope: PolicyCoverage,
   now: number,
 ): Promise<Map<number, PolicyMeasurement>> {
   const countsIn = once(async ({ name, projectId }: Placement) => {

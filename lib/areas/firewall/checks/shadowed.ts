@@ -2,7 +2,7 @@ import { type Check, fixedOnPassing } from '@/lib/core/check';
 import type { NetworkAnalysis } from '@/lib/areas/firewall/model/analysis';
 import { isGkeManaged } from '@/lib/areas/firewall/model/rule';
 import { disablingSteps, prioritySteps } from './rule-steps';
-import { refWords, type RuleRef, type Step } from '@/lib/areas/firewall/model/steps';
+import { refWords, type RuleRef, type Clause } from '@/lib/areas/firewall/model/clauses';
 import { listOf } from '@/lib/util/words';
 import { everyRule, inBaseline } from './each-policy-rule';
 import type { RuleEvidence, RuleVerdict } from './each-rule';
@@ -17,7 +17,7 @@ interface Evidence extends RuleEvidence {
 function judge(
   name: string,
   action: string,
-  shadowers: Step[] | 'unknown',
+  shadowers: Clause[] | 'unknown',
   gkeManaged: boolean,
 ): RuleVerdict<Evidence> {
   if (shadowers === 'unknown') return 'unknown';
@@ -48,7 +48,7 @@ export const shadowed: Check<NetworkAnalysis, Evidence> = {
   ...everyRule<Evidence>({
     ending: fixedOnPassing,
     vpc: ({ rule, shadowers }) => judge(rule.name, rule.action, shadowers, isGkeManaged(rule)),
-    policy: ({ step: { ref }, shadowers }, policy) =>
+    policy: ({ clause: { ref }, shadowers }, policy) =>
       inBaseline<Evidence>(judge(refWords(ref), ref.action, shadowers, false), policy),
   }),
 

@@ -3,7 +3,7 @@ import type { NetworkAnalysis } from '@/lib/areas/firewall/model/analysis';
 import { hostOf } from '@/lib/areas/firewall/model/attached-policy';
 import type { Measurement } from '@/lib/areas/firewall/model/usage';
 import { isGkeManaged } from '@/lib/areas/firewall/model/rule';
-import { refWords } from '@/lib/areas/firewall/model/steps';
+import { refWords } from '@/lib/areas/firewall/model/clauses';
 import { disablingSteps } from './rule-steps';
 import { missedAutopilots } from '@/lib/areas/firewall/model/targeting';
 import { day } from '@/lib/util/time';
@@ -72,9 +72,9 @@ export const unused: Check<NetworkAnalysis, Evidence> = {
     },
     policy(analysis, policy) {
       const { now, under } = policy;
-      const { rule, step, gaps, attachments } = analysis;
+      const { rule, clause, gaps, attachments } = analysis;
       const projects = under ? new Set(attachments.map(hostOf)).size : undefined;
-      const named = { name: refWords(step.ref), action: rule.action, traffic: rule.traffic };
+      const named = { name: refWords(clause.ref), action: rule.action, traffic: rule.traffic };
       const verdict = judge(
         named,
         analysis,

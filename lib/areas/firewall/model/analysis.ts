@@ -7,7 +7,7 @@ import { analyzeNetworkPolicies } from './network-policies';
 import type { PolicyAnalysis } from './policy-analysis';
 import { type FirewallRule, unknownFieldsOf } from './rule';
 import { shadowersOf } from './shadow';
-import { partsNotUnderstood, type Step } from './steps';
+import { partsNotUnderstood, type Clause } from './clauses';
 import {
   type Aim,
   mayBeAutomaticTag,
@@ -21,12 +21,12 @@ import type { Measurement } from './usage';
 export interface RuleAnalysis extends Measurement {
   resource: string;
   rule: FirewallRule;
-  step: Step;
+  clause: Clause;
   network: Network;
   targeting: Targeting;
   /** Values that could not be parsed, and unknown fields. Such a rule is not judged. */
   notUnderstood: string[];
-  shadowers: Step[] | 'unknown';
+  shadowers: Clause[] | 'unknown';
 }
 
 export interface NetworkAnalysis {
@@ -38,12 +38,12 @@ export interface NetworkAnalysis {
   unmet: Aim[];
 }
 
-function findShadowers(step: Step, network: Network, policiesFresh: boolean): RuleAnalysis['shadowers'] {
-  const shadowers = shadowersOf(step, network.stepsIn());
+function findShadowers(clause: Clause, network: Network, policiesFresh: boolean): RuleAnalysis['shadowers'] {
+  const shadowers = shadowersOf(clause, network.clausesIn());
   if (shadowers === 'unknown') return 'unknown';
   if (policiesFresh || shadowers.every(({ ref }) => ref.policy === null)) return shadowers;
   // The proof leans on a policy that could not be read again. VPC rules alone may still make it.
-  const withoutPolicies = shadowersOf(step, network.vpcSteps);
+  const withoutPolicies = shadowersOf(clause, network.vpcClauses);
   return withoutPolicies !== 'unknown' && withoutPolicies.length ? withoutPolicies : 'unknown';
 }
 
@@ -55,18 +55,18 @@ export function analyze(facts: NetworkFacts): NetworkAnalysis {
     buildNetwork(facts, name),
   );
   const rules = networks.flatMap((network) =>
-    network.rules.map(({ rule, step }): RuleAnalysis => {
+    network.rules.map(({ rule, clause }): RuleAnalysis => {
       const notUnderstood = partsNotUnderstood(rule, unknownFieldsOf(rule));
-      const targeting = targetingOf(step, network, facts.blindSpots);
+      const targeting = targetingOf(clause, network, facts.blindSpots);
       return {
         resource: `projects/${facts.host}/global/firewalls/${rule.name}`,
         rule,
-        step,
+        clause,
         network,
         notUnderstood,
         targeting,
         shadowers:
-          rule.disabled || notUnderstood.length ? [] : findShadowers(step, network, facts.policiesFresh),
+          rule.disabled || notUnderstood.length ? [] : findShadowers(clause, network, facts.policiesFresh),
         ...measurementOf(rule, targeting, facts),
       };
     }),

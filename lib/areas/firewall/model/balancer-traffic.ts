@@ -9,7 +9,7 @@ import type { Server, Servers } from './group-servers';
 import type { HealthCheck } from './health-check';
 import { googleAddresses } from './internet';
 import type { Network } from './network';
-import type { RuleRef, Step } from './steps';
+import type { RuleRef, Clause } from './clauses';
 
 export type Sender = 'health checks' | 'proxies';
 
@@ -67,15 +67,15 @@ export function inflowsOf(
 }
 
 /** Lists of attackers and of other countries are taken not to hold a load balancer's addresses. */
-function withoutStrangers(step: Step): Step {
+function withoutStrangers(clause: Clause): Clause {
   const isOfStrangers = (part: string): boolean =>
     /^(country|threat list) /.test(part) && !/\bUS\b|public-clouds/.test(part);
-  const { understood, hidden = [] } = step.doubt ?? {};
-  const isClear = step.ref.action === 'deny' && understood && hidden.length && hidden.every(isOfStrangers);
-  return isClear ? { ...step, doubt: undefined } : step;
+  const { understood, hidden = [] } = clause.doubt ?? {};
+  const isClear = clause.ref.action === 'deny' && understood && hidden.length && hidden.every(isOfStrangers);
+  return isClear ? { ...clause, doubt: undefined } : clause;
 }
 
-const stepsForBalancers = perObject((steps: Step[]) => steps.map(withoutStrangers));
+const clausesForBalancers = perObject((clauses: Clause[]) => clauses.map(withoutStrangers));
 
 const peersIn = perObject((ranges: string[]) =>
   ranges.length ? addressSet(ranges) : subtract([allIpv4], googleAddresses),
@@ -94,14 +94,14 @@ function passageOf(network: Network, server: Server, { ranges }: Inflow, traffic
   const peers = peersIn(ranges);
   const box = [peers, server.addresses, traffic] as const;
   const flow = { direction: 'INGRESS' as const, target: server.identities, peer: [], box };
-  const pieces = [...decide(stepsForBalancers(network.stepsIn(server.region)), flow)];
+  const pieces = [...decide(clausesForBalancers(network.clausesIn(server.region)), flow)];
   if (pieces.every((piece) => outcomeOf(piece, 'INGRESS') === 'allow'))
     return { outcome: 'allow', rule: null };
   const denied = pieces.filter((piece) => outcomeOf(piece, 'INGRESS') === 'deny');
   const mayPass = union(pieces.flatMap((piece) => (denied.includes(piece) ? [] : piece.box[0])));
   const isDenied = ranges.length ? subtract(peers, mayPass).length > 0 : !mayPass.length;
-  const decider = denied.find(({ step, box }) => step && subtract(box[0], mayPass).length);
-  return { outcome: isDenied ? 'deny' : 'unknown', rule: decider?.step?.ref ?? null };
+  const decider = denied.find(({ clause, box }) => clause && subtract(box[0], mayPass).length);
+  return { outcome: isDenied ? 'deny' : 'unknown', rule: decider?.clause?.ref ?? null };
 }
 
 /** The denials that are proven, and whether any other may exist. */

@@ -6,7 +6,7 @@ import { groupBy, sortedSet } from '@/lib/util/sets';
 import { type ClusterNodes, valuesOf } from './cluster-nodes';
 import { appliesTo, decide, type Flow, outcomeOf } from './evaluate';
 import type { Network } from './network';
-import type { RuleRef, Step } from './steps';
+import type { RuleRef, Clause } from './clauses';
 
 /** DNS, webhooks and the kubelet. A deny of some other port, such as SSH, does not break a cluster. */
 const essential = trafficSet(['tcp/53', 'udp/53', 'tcp/443', 'tcp/10250']);
@@ -87,12 +87,14 @@ const publicApiRanges = [
 function apiNeeds(
   cluster: ClusterNodes,
   { nodes, controlPlane }: ClusterRanges,
-  steps: Step[],
+  clauses: Clause[],
   target: string[],
 ): Need[] {
   if (!cluster.body.controlPlane.privateNodes) return [];
-  const endpoints = steps
-    .filter((step) => step.direction === 'EGRESS' && step.ref.action === 'allow' && appliesTo(step, target))
+  const endpoints = clauses
+    .filter(
+      (clause) => clause.direction === 'EGRESS' && clause.ref.action === 'allow' && appliesTo(clause, target),
+    )
     .flatMap(({ box }) => box[0].filter(([first, last]) => first === last));
   const ways = union([
     ...addressSet([...apiRanges, ...publicApiRanges]),
@@ -104,7 +106,7 @@ function apiNeeds(
     peer: [],
     box: [peers, nodes.length ? nodes : allAddresses, trafficSet(['tcp/443'])],
   });
-  const pieces = [...decide(steps, { ...flowTo(ways), target })];
+  const pieces = [...decide(clauses, { ...flowTo(ways), target })];
   return pieces.every((piece) => outcomeOf(piece, 'EGRESS') === 'deny')
     ? [flowTo(addressSet(apiRanges))]
     : [];
@@ -126,16 +128,16 @@ export function blocksOf(
   network: Network,
   subnets: Map<string, string>,
 ): { blocks: Block[]; undecided: boolean } {
-  const steps = network.stepsIn(regionOf(cluster.body.location));
+  const clauses = network.clausesIn(regionOf(cluster.body.location));
   const ranges = rangesOf(cluster, subnets);
   const asked = [
     ...needsOf(cluster, ranges).flatMap((need) => cluster.pools.map((pool) => ({ need, pool }))),
     ...cluster.pools.flatMap((pool) =>
-      apiNeeds(cluster, ranges, steps, valuesOf(pool)).map((need) => ({ need, pool })),
+      apiNeeds(cluster, ranges, clauses, valuesOf(pool)).map((need) => ({ need, pool })),
     ),
   ];
   const results = asked.flatMap(({ need, pool }) =>
-    [...decide(steps, { ...need, target: valuesOf(pool) })].map((piece) => ({
+    [...decide(clauses, { ...need, target: valuesOf(pool) })].map((piece) => ({
       need,
       pool,
       piece,
@@ -144,11 +146,11 @@ export function blocksOf(
   );
   const denied = results.filter(({ outcome }) => outcome === 'deny');
   const blocks = [
-    ...groupBy(denied, ({ need, piece }) => JSON.stringify([need.what, piece.step?.ref])).values(),
+    ...groupBy(denied, ({ need, piece }) => JSON.stringify([need.what, piece.clause?.ref])).values(),
   ].map((group) => ({
     what: group[0].need.what,
     direction: group[0].need.direction,
-    rule: group[0].piece.step?.ref ?? null,
+    rule: group[0].piece.clause?.ref ?? null,
     pools: sortedSet(group.map(({ pool }) => pool.name)),
     ranges: formatRanges(union(group.flatMap(({ piece }) => piece.box[0]))),
     traffic: formatTraffic(union(group.flatMap(({ piece }) => piece.box[2]))),

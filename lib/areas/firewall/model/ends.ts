@@ -66,8 +66,10 @@ function outside(label: string, addresses: SpanSet): End[] {
 
 /** Ends that no rule tells apart become one, so that a range of thousands of VMs gives a short answer. */
 function merged(ends: End[], network: Network): End[] {
-  const steps = [...new Set(ends.map(({ region }) => region))].flatMap((region) => network.stepsIn(region));
-  const named = new Set(steps.flatMap(({ targets, peerIdentities }) => [...targets, ...peerIdentities]));
+  const clauses = [...new Set(ends.map(({ region }) => region))].flatMap((region) =>
+    network.clausesIn(region),
+  );
+  const named = new Set(clauses.flatMap(({ targets, peerIdentities }) => [...targets, ...peerIdentities]));
   const alike = groupBy(ends, ({ region, identities, seenAs }) =>
     JSON.stringify([
       region,

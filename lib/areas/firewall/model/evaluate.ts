@@ -1,10 +1,10 @@
 import { allAddresses, allIpv4, allIpv6 } from '@/lib/core/net/addresses';
 import { intersect, overlaps, subtract } from '@/lib/core/net/spans';
-import type { Box, Step } from './steps';
+import type { Box, Clause } from './clauses';
 
 /** A set of connections, as one instance's firewall sees them. */
 export interface Flow {
-  direction: Step['direction'];
+  direction: Clause['direction'];
   /** The instance's tags and service accounts. */
   target: string[];
   /** Those of the far end, if that is an instance on the same network. */
@@ -16,22 +16,22 @@ export interface Flow {
 export interface Piece {
   box: Box;
   /** Undefined where only the implied rule is left. */
-  step?: Step;
+  clause?: Clause;
   /** Earlier rules that might have matched. */
-  doubts: Step[];
+  doubts: Clause[];
 }
 
-export function appliesTo(step: Pick<Step, 'targets'>, identities: string[]): boolean {
-  return !step.targets.length || step.targets.some((target) => identities.includes(target));
+export function appliesTo(clause: Pick<Clause, 'targets'>, identities: string[]): boolean {
+  return !clause.targets.length || clause.targets.some((target) => identities.includes(target));
 }
 
 export function boxesOverlap(a: Box, b: Box): boolean {
   return overlaps(a[2], b[2]) && overlaps(a[0], b[0]) && overlaps(a[1], b[1]);
 }
 
-/** The step's box for this peer: naming its tag or account is as good as naming its address. */
-export function boxFor(step: Step, box: Box, peer: string[]): Box {
-  return peer.length && step.peerIdentities.some((identity) => peer.includes(identity))
+/** The clause's box for this peer: naming its tag or account is as good as naming its address. */
+export function boxFor(clause: Clause, box: Box, peer: string[]): Box {
+  return peer.length && clause.peerIdentities.some((identity) => peer.includes(identity))
     ? [allAddresses, box[1], box[2]]
     : box;
 }
@@ -56,46 +56,46 @@ function byFamily([peers, local, traffic]: Box): Box[] {
 }
 
 /** Splits a flow by the rule that decides each part. Lazy, so that a caller can stop at the first part that settles its question. */
-export function* decide(steps: Step[], flow: Flow): Generator<Piece> {
-  const relevant = steps.filter(
-    (step) =>
-      step.direction === flow.direction &&
-      appliesTo(step, flow.target) &&
-      boxesOverlap(boxFor(step, step.doubt?.box ?? step.box, flow.peer), flow.box),
+export function* decide(clauses: Clause[], flow: Flow): Generator<Piece> {
+  const relevant = clauses.filter(
+    (clause) =>
+      clause.direction === flow.direction &&
+      appliesTo(clause, flow.target) &&
+      boxesOverlap(boxFor(clause, clause.doubt?.box ?? clause.box, flow.peer), flow.box),
   );
-  const pending = byFamily(flow.box).map((box) => ({ box, from: 0, doubts: [] as Step[] }));
+  const pending = byFamily(flow.box).map((box) => ({ box, from: 0, doubts: [] as Clause[] }));
 
   for (let next = pending.pop(); next; next = pending.pop()) {
     let { box, doubts } = next;
-    let decider: Step | undefined;
+    let decider: Clause | undefined;
     let skippedLayer: number | undefined;
     for (let index = next.from; index < relevant.length && !decider; index++) {
-      const step = relevant[index] as Step;
-      if (step.layer === skippedLayer) continue;
-      const sure = boxFor(step, step.box, flow.peer);
+      const clause = relevant[index] as Clause;
+      if (clause.layer === skippedLayer) continue;
+      const sure = boxFor(clause, clause.box, flow.peer);
       if (boxesOverlap(sure, box)) {
         const { inside, outside } = split(box, sure);
-        // The rest meets this step again, where it may still be in doubt.
+        // The rest meets this clause again, where it may still be in doubt.
         pending.push(...outside.map((rest) => ({ box: rest, from: index, doubts })));
         box = inside;
-        if (step.ref.action === 'goto_next') skippedLayer = step.layer;
-        else decider = step;
-      } else if (step.doubt && boxesOverlap(boxFor(step, step.doubt.box, flow.peer), box))
-        doubts = [...doubts, step];
+        if (clause.ref.action === 'goto_next') skippedLayer = clause.layer;
+        else decider = clause;
+      } else if (clause.doubt && boxesOverlap(boxFor(clause, clause.doubt.box, flow.peer), box))
+        doubts = [...doubts, clause];
     }
-    yield { box, step: decider, doubts };
+    yield { box, clause: decider, doubts };
   }
 }
 
 /** Whether a doubtful `goto_next` could have skipped the deciding rule. */
-export function mayBeSkipped({ step, doubts }: Piece): boolean {
-  return doubts.some((doubt) => doubt.ref.action === 'goto_next' && doubt.layer === step?.layer);
+export function mayBeSkipped({ clause, doubts }: Piece): boolean {
+  return doubts.some((doubt) => doubt.ref.action === 'goto_next' && doubt.layer === clause?.layer);
 }
 
 export type Outcome = 'allow' | 'deny' | 'unknown';
 
 export function outcomeOf(piece: Piece, direction: Flow['direction']): Outcome {
-  const action = piece.step?.ref.action ?? (direction === 'INGRESS' ? 'deny' : 'allow');
+  const action = piece.clause?.ref.action ?? (direction === 'INGRESS' ? 'deny' : 'allow');
   const contested =
     mayBeSkipped(piece) ||
     piece.doubts.some(({ ref }) => ref.action !== action && ref.action !== 'goto_next');

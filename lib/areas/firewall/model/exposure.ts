@@ -7,7 +7,7 @@ import { appliesTo, decide, type Piece } from './evaluate';
 import { isInternet, sensitiveTraffic } from './internet';
 import { identitiesOf, type Network } from './network';
 import { likeliestTargets, positionOf } from './order';
-import { refWords, type Step } from './steps';
+import { refWords, type Clause } from './clauses';
 
 /** A VM, the VMs of a group, or a cluster's nodes. */
 export interface Exposed {
@@ -23,12 +23,12 @@ export interface Exposure {
   traffic: SpanSet;
   reached: Exposed[];
   /** Earlier rules that may stop it, by conditions that only Google can test. */
-  doubts: Step[];
+  doubts: Clause[];
 }
 
 /** A rule on one network. It has a region if its policy does. */
 interface PlacedRule {
-  step: Step;
+  clause: Clause;
   network: Network;
   region?: string;
 }
@@ -43,7 +43,7 @@ interface Workload extends Exposed {
 interface Opening {
   peers: SpanSet;
   traffic: SpanSet;
-  doubts: Step[];
+  doubts: Clause[];
 }
 
 export function workloadsOf({ network }: Pick<PlacedRule, 'network'>): Workload[] {
@@ -88,7 +88,7 @@ function portsAlikeIn(pieces: Piece[], traffic: SpanSet): SpanSet[] {
 }
 
 /** A secure tag, host name or threat list stands for some addresses, and leaves the rest of the internet in. */
-function mayStopInternet({ ref, doubt }: Step): boolean {
+function mayStopInternet({ ref, doubt }: Clause): boolean {
   const namesFew =
     doubt?.understood &&
     doubt.hidden.length > 0 &&
@@ -98,18 +98,18 @@ function mayStopInternet({ ref, doubt }: Step): boolean {
 
 /** Earlier allow rules are left out: each is a fault of its own, and closing one leaves the other. */
 function openingFor(
-  { step: rule, network }: PlacedRule,
+  { clause: rule, network }: PlacedRule,
   target: string[],
   region?: string,
 ): Opening | undefined {
-  const steps = network.stepsIn(region);
-  const position = positionOf(rule, steps);
+  const clauses = network.clausesIn(region);
+  const position = positionOf(rule, clauses);
   if (position < 0) return undefined;
-  const step = { ...rule, layer: (steps[position] as Step).layer };
-  const earlier = steps.slice(0, position).filter(({ ref }) => ref.action !== 'allow');
-  const box = [step.box[0], step.box[1], intersect(step.box[2], sensitiveTraffic)] as const;
-  const pieces = [...decide([...earlier, step], { direction: 'INGRESS', target, peer: [], box })].filter(
-    (piece) => piece.step === step,
+  const clause = { ...rule, layer: (clauses[position] as Clause).layer };
+  const earlier = clauses.slice(0, position).filter(({ ref }) => ref.action !== 'allow');
+  const box = [clause.box[0], clause.box[1], intersect(clause.box[2], sensitiveTraffic)] as const;
+  const pieces = [...decide([...earlier, clause], { direction: 'INGRESS', target, peer: [], box })].filter(
+    (piece) => piece.clause === clause,
   );
   // Earlier rules may cut the internet into pieces, so the sources of each port are put together again.
   const open = portsAlikeIn(pieces, box[2])
@@ -124,16 +124,16 @@ function openingFor(
   };
 }
 
-function isExternal({ step }: PlacedRule, workload: Workload, { peers }: Opening): boolean {
+function isExternal({ clause }: PlacedRule, workload: Workload, { peers }: Opening): boolean {
   // A passthrough load balancer hands on packets that are addressed to its own outside address.
-  const destinations = step.box[1];
+  const destinations = clause.box[1];
   if (publicPart(destinations).length && !isInternet(destinations)) return true;
   if (isInternet(intersect(peers, [allIpv4]))) return workload.external;
   return overlaps(publicPart(workload.addresses), [allIpv6]);
 }
 
 /** Going by the rule alone. */
-export function letsInternetIn({ ref, direction, box: [peers, , traffic] }: Step): boolean {
+export function letsInternetIn({ ref, direction, box: [peers, , traffic] }: Clause): boolean {
   return (
     ref.action === 'allow' &&
     direction === 'INGRESS' &&
@@ -143,10 +143,10 @@ export function letsInternetIn({ ref, direction, box: [peers, , traffic] }: Step
 }
 
 function reachedBy(placed: PlacedRule): Exposed[] {
-  const { step } = placed;
-  const local = step.box[1];
+  const { clause } = placed;
+  const local = clause.box[1];
   return workloadsOf(placed)
-    .filter(({ identities }) => appliesTo(step, identities))
+    .filter(({ identities }) => appliesTo(clause, identities))
     .filter(({ addresses }) => !addresses.length || overlaps(addresses, local) || publicPart(local).length)
     .flatMap((workload): Exposed[] => {
       const { name, project, resource, identities, region } = workload;
@@ -162,9 +162,9 @@ function reachedBy(placed: PlacedRule): Exposed[] {
  */
 export function exposureOf(...places: PlacedRule[]): Exposure | undefined {
   const open = places
-    .filter(({ step }) => letsInternetIn(step))
+    .filter(({ clause }) => letsInternetIn(clause))
     .map((placed) => {
-      const targets = likeliestTargets(placed.step, placed.network.stepsIn(placed.region));
+      const targets = likeliestTargets(placed.clause, placed.network.clausesIn(placed.region));
       return {
         placed,
         openings: targets.flatMap((target) => openingFor(placed, target, placed.region) ?? []),
@@ -187,6 +187,6 @@ export function exposureOf(...places: PlacedRule[]): Exposure | undefined {
   return {
     traffic: union(openings.flatMap((opening) => opening.traffic)),
     reached: sortedBy(distinct, ({ external, project, name }) => `${external ? 0 : 1} ${project} ${name}`),
-    doubts: [...doubts.values()].map(([step]) => step),
+    doubts: [...doubts.values()].map(([clause]) => clause),
   };
 }

@@ -1,15 +1,15 @@
 import type { Placement } from '@/lib/core/node';
 import { sortedSet } from '@/lib/util/sets';
-import { orderSteps } from './order';
+import { orderClauses } from './order';
 import type { FirewallPolicy } from './policy';
-import type { Step } from './steps';
+import type { Clause } from './clauses';
 
 // Effective firewalls do not say where a hierarchical policy is attached, so that is told from who has it.
 
 /** The orders that these policies make: on each network that a rule targets, and on any other. */
-export function ordersOf(policies: FirewallPolicy[]): Step[][] {
+export function ordersOf(policies: FirewallPolicy[]): Clause[][] {
   const targeted = policies.flatMap(({ rules }) => rules.flatMap(({ targetNetworks }) => targetNetworks));
-  return sortedSet(['', ...targeted]).map((network) => orderSteps(network, [], policies));
+  return sortedSet(['', ...targeted]).map((network) => orderClauses(network, [], policies));
 }
 
 export function lowestAbove([first, ...others]: Placement[]): string | undefined {

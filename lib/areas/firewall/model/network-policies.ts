@@ -18,7 +18,7 @@ export function analyzeNetworkPolicies(facts: NetworkFacts): PolicyAnalysis[] {
   return networkPoliciesOf(facts).map((policy) => ({
     policy,
     rules: analyzeRules(policy, {
-      orders: policy.attachments.map(({ network, region }) => named(network).stepsIn(region)),
+      orders: policy.attachments.map(({ network, region }) => named(network).clausesIn(region)),
       networkOf: ({ network }) => named(network),
       measure: (rule) => facts.policyUsage?.get(policy.key)?.get(rule.priority) ?? {},
     }),

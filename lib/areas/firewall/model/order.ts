@@ -2,7 +2,7 @@ import { lastSegment, projectOf } from '@/lib/core/names';
 import { sortedSet } from '@/lib/util/sets';
 import { type EffectivePolicies, type FirewallPolicy, isHierarchical } from './policy';
 import type { PolicyRule } from './policy-rule';
-import { knownTypes, policyStep, type Step } from './steps';
+import { knownTypes, policyClause, type Clause } from './clauses';
 
 function isNetwork(link: string, network: string): boolean {
   // A policy may name the project by number; it was read for this network, so the name is enough.
@@ -44,28 +44,28 @@ export function layersOf(network: string, effective: EffectivePolicies[], region
   ];
 }
 
-export function orderSteps(network: string, vpcSteps: Step[], layers: Layer[]): Step[] {
+export function orderClauses(network: string, vpcClauses: Clause[], layers: Layer[]): Clause[] {
   return layers.flatMap((layer, index) =>
     layer === 'vpc'
-      ? vpcSteps
+      ? vpcClauses
       : layer.rules
           .filter((rule) => !rule.disabled && appliesToNetwork(rule, network))
-          .map((rule) => policyStep(layer, rule, index)),
+          .map((rule) => policyClause(layer, rule, index)),
   );
 }
 
-/** Where a rule stands in an order, or -1. Each order has its own steps for a policy's rules. */
-export function positionOf(rule: Step, steps: Step[]): number {
-  return rule.id ? steps.findIndex(({ id }) => id === rule.id) : steps.indexOf(rule);
+/** Where a rule stands in an order, or -1. Each order has its own clauses for a policy's rules. */
+export function positionOf(rule: Clause, clauses: Clause[]): number {
+  return rule.id ? clauses.findIndex(({ id }) => id === rule.id) : clauses.indexOf(rule);
 }
 
 /**
  * The identities of the instances that a rule is likeliest to act for: those with just one of its targets, and
  * those with a service account for which an earlier policy is skipped.
  */
-export function likeliestTargets({ targets }: Step, earlier: Step[]): string[][] {
+export function likeliestTargets({ targets }: Clause, earlier: Clause[]): string[][] {
   const skipping = sortedSet(
-    earlier.flatMap((step) => (step.ref.action === 'goto_next' ? step.targets : [])),
+    earlier.flatMap((clause) => (clause.ref.action === 'goto_next' ? clause.targets : [])),
   );
   return (targets.length ? targets.map((target) => [target]) : [[]]).flatMap((own) =>
     // An instance has one service account.

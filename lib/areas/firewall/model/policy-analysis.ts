@@ -5,17 +5,17 @@ import { appliesToNetwork } from './order';
 import { policyRuleName } from './policy-names';
 import { isDefaultRule, type PolicyRule } from './policy-rule';
 import { shadowersInAll } from './shadow';
-import { policyStep, type Step } from './steps';
+import { policyClause, type Clause } from './clauses';
 import type { PolicyMeasurement } from './usage';
 
 export interface PolicyRuleAnalysis extends PolicyMeasurement {
   resource: string;
   key: string;
   rule: PolicyRule;
-  step: Step;
+  clause: Clause;
   /** Those of the policy that it applies to. */
   attachments: Attachment[];
-  shadowers: Step[] | 'unknown';
+  shadowers: Clause[] | 'unknown';
   exposure?: Exposure | 'unknown';
 }
 
@@ -33,14 +33,14 @@ export interface PolicyAnalysis {
 
 export interface PolicySurroundings {
   /** Each order of rules that the policy stands in, at least up to its own. */
-  orders: Step[][];
+  orders: Clause[][];
   /** Asked only for a rule of which `needsWorkloads` is true. */
   networkOf(attachment: Attachment): Network | undefined;
   measure(rule: PolicyRule): PolicyMeasurement;
 }
 
 /** Whatever a secure tag or a host name stands for, it is not the internet. Nor is any network context but one. */
-function asSeenFromInternet(policy: AttachedPolicy, rule: PolicyRule): Step {
+function asSeenFromInternet(policy: AttachedPolicy, rule: PolicyRule): Clause {
   const hiddenPeers = rule.hiddenPeers.filter((peer) => !/^(secure tag|FQDN) /.test(peer));
   const hiddenLimits = rule.hiddenLimits.filter((limit) => limit !== 'network context INTERNET');
   const isInternal =
@@ -49,7 +49,7 @@ function asSeenFromInternet(policy: AttachedPolicy, rule: PolicyRule): Step {
   const seen = isInternal
     ? { sourceRanges: [], hiddenPeers: [], hiddenLimits: [] }
     : { hiddenPeers, hiddenLimits };
-  return policyStep(policy, { ...rule, ...seen });
+  return policyClause(policy, { ...rule, ...seen });
 }
 
 export function needsWorkloads(policy: AttachedPolicy): boolean {
@@ -57,32 +57,32 @@ export function needsWorkloads(policy: AttachedPolicy): boolean {
 }
 
 function exposureIn(
-  step: Step,
+  clause: Clause,
   attachments: Attachment[],
   { networkOf }: PolicySurroundings,
 ): PolicyRuleAnalysis['exposure'] {
-  const places = (letsInternetIn(step) ? attachments : []).flatMap((attachment) => {
+  const places = (letsInternetIn(clause) ? attachments : []).flatMap((attachment) => {
     const network = attachment.fresh && networkOf(attachment);
-    return network ? { step, network, region: attachment.region } : [];
+    return network ? { clause, network, region: attachment.region } : [];
   });
-  const mayBeOpen = step.doubt
-    ? letsInternetIn({ ...step, box: step.doubt.box })
-    : letsInternetIn(step) && !places.length;
+  const mayBeOpen = clause.doubt
+    ? letsInternetIn({ ...clause, box: clause.doubt.box })
+    : letsInternetIn(clause) && !places.length;
   return exposureOf(...places) ?? (mayBeOpen ? 'unknown' : undefined);
 }
 
 export function analyzeRules(policy: AttachedPolicy, surroundings: PolicySurroundings): PolicyRuleAnalysis[] {
   return policy.rules.map((rule) => {
-    const step = policyStep(policy, rule);
+    const clause = policyClause(policy, rule);
     const attachments = policy.attachments.filter(({ network }) => appliesToNetwork(rule, network));
     const isJudged = !rule.disabled && !isDefaultRule(rule) && !policy.doubt;
     return {
       resource: policyRuleName(policy.resource, rule.priority),
       key: `${policy.key} rule ${rule.priority}`,
       rule,
-      step,
+      clause,
       attachments,
-      shadowers: isJudged ? shadowersInAll(step, surroundings.orders) : [],
+      shadowers: isJudged ? shadowersInAll(clause, surroundings.orders) : [],
       exposure: isJudged
         ? exposureIn(asSeenFromInternet(policy, rule), attachments, surroundings)
         : undefined,

@@ -60,13 +60,13 @@ export function describePolicyRule(rule: PolicyRule, resource: string): PolicyRu
 }
 
 function doubtsOf(
-  { rule, step, shadowers, attachments }: PolicyRuleAnalysis,
+  { rule, clause, shadowers, attachments }: PolicyRuleAnalysis,
   { policy }: PolicyAnalysis,
 ): string[] {
   if (policy.doubt) return [policy.doubt];
   if (rule.details?.targetType) return ['it is for load balancers, whose traffic is not judged'];
   if (rule.disabled) return [];
-  if (step.doubt) return [step.doubt.reason];
+  if (clause.doubt) return [clause.doubt.reason];
   if (!attachments.length) return ['no network that it targets could be seen'];
   return shadowers === 'unknown' ? ['whether it is shadowed could not be decided'] : [];
 }

@@ -14,7 +14,7 @@ import {
   type Piece,
 } from './evaluate';
 import type { Network } from './network';
-import type { RuleRef, Step } from './steps';
+import type { RuleRef, Clause } from './clauses';
 
 export interface Leg {
   direction: Flow['direction'];
@@ -25,13 +25,13 @@ export interface Leg {
   passedOver: (RuleRef & { why: string })[];
 }
 
-function whyPassedOver(step: Step, flow: Flow): string {
-  if (!appliesTo(step, flow.target)) return `it targets ${listOf(step.targets)}`;
-  const box = boxFor(step, step.doubt?.box ?? step.box, flow.peer);
+function whyPassedOver(clause: Clause, flow: Flow): string {
+  if (!appliesTo(clause, flow.target)) return `it targets ${listOf(clause.targets)}`;
+  const box = boxFor(clause, clause.doubt?.box ?? clause.box, flow.peer);
   if (!overlaps(box[2], flow.box[2])) return 'another protocol or port';
   if (!boxesOverlap(box, flow.box)) return 'other addresses';
-  if (step.doubt) return step.doubt.reason;
-  return step.ref.action === 'goto_next'
+  if (clause.doubt) return clause.doubt.reason;
+  return clause.ref.action === 'goto_next'
     ? 'it passes the connection to the next level'
     : 'an earlier rule had settled it';
 }
@@ -43,25 +43,27 @@ function legOf(
   there: End,
   traffic: SpanSet,
 ): { leg: Leg; pieces: Piece[] } {
-  const steps = network.stepsIn(here.region).filter((step) => step.direction === direction);
+  const clauses = network.clausesIn(here.region).filter((clause) => clause.direction === direction);
   const flow: Flow = {
     direction,
     target: here.identities,
     peer: there.seenAs,
     box: [there.addresses, here.addresses, traffic],
   };
-  const all = [...decide(steps, flow)];
-  const byDecider = groupBy(all, (piece) => piece.step);
-  const last = byDecider.has(undefined) ? steps.length : steps.findLastIndex((step) => byDecider.has(step));
+  const all = [...decide(clauses, flow)];
+  const byDecider = groupBy(all, (piece) => piece.clause);
+  const last = byDecider.has(undefined)
+    ? clauses.length
+    : clauses.findLastIndex((clause) => byDecider.has(clause));
   const leg: Leg = {
     direction,
     at: here.label,
     peer: there.label,
-    decisions: [...byDecider].map(([step, pieces]) => ({
+    decisions: [...byDecider].map(([clause, pieces]) => ({
       outcome: pieces.some((piece) => outcomeOf(piece, direction) === 'unknown')
         ? 'unknown'
         : outcomeOf(pieces[0], direction),
-      rule: step?.ref ?? null,
+      rule: clause?.ref ?? null,
       ranges: formatRanges(union(pieces.flatMap(({ box }) => box[0]))),
       doubts: [
         ...new Set(
@@ -73,10 +75,10 @@ function legOf(
         ),
       ],
     })),
-    passedOver: steps
+    passedOver: clauses
       .slice(0, last)
-      .filter((step) => !byDecider.has(step))
-      .map((step) => ({ ...step.ref, why: whyPassedOver(step, flow) })),
+      .filter((clause) => !byDecider.has(clause))
+      .map((clause) => ({ ...clause.ref, why: whyPassedOver(clause, flow) })),
   };
   return { leg, pieces: all };
 }

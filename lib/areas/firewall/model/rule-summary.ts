@@ -58,8 +58,8 @@ export function verdictsOf(
   return { verdict, verdicts: [verdict, ...others] };
 }
 
-function reachWords({ step, targeting: { state, instances, aims } }: RuleAnalysis): string {
-  if (!step.targets.length) return 'every instance';
+function reachWords({ clause, targeting: { state, instances, aims } }: RuleAnalysis): string {
+  if (!clause.targets.length) return 'every instance';
   const clusters = aims
     .filter(({ reached }) => reached.length)
     .map(({ cluster }) => `cluster ${cluster.body.name}`);
@@ -72,7 +72,7 @@ export function summarizeRule(
   rulesFresh: boolean,
   violations: RuleViolations,
 ): RuleSummary {
-  const { rule, step, targeting, notUnderstood, usage } = analysis;
+  const { rule, clause, targeting, notUnderstood, usage } = analysis;
   const doubts = [
     ...(rulesFresh ? [] : ['the last poll could not read the rules']),
     ...targeting.reasons,
@@ -94,7 +94,7 @@ export function summarizeRule(
     action,
     traffic,
     peers: peersOf(rule),
-    targets: step.targets,
+    targets: clause.targets,
     targeting: targeting.state,
     reaches: reachWords(analysis),
     ...verdictsOf(violations, otherwise),

@@ -6,7 +6,7 @@ import { listOf } from '@/lib/util/words';
 import { type Pool, valuesOf } from './cluster-nodes';
 import { appliesTo } from './evaluate';
 import type { Network } from './network';
-import type { RuleRef } from './steps';
+import type { RuleRef } from './clauses';
 import type { Aim } from './targeting';
 
 /** What it takes to put a tag on the pools that lack it, and what else that would do. */
@@ -51,7 +51,7 @@ export function remedyFor(
       const pool = missed.find((other) => other.name === name);
       return pool && !autoProvisioned ? { name, tags: sortedSet([...tags, ...addedTo(pool)]) } : [];
     }),
-    broughtIntoForce: network.vpcSteps.flatMap(({ ref, targets, peerIdentities }) => {
+    broughtIntoForce: network.vpcClauses.flatMap(({ ref, targets, peerIdentities }) => {
       if (isNewFor(targets)) return { ...ref, as: 'target' as const };
       return isNewFor(peerIdentities) ? { ...ref, as: 'source' as const } : [];
     }),

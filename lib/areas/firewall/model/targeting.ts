@@ -2,7 +2,7 @@ import { type ClusterNodes, namesCluster, type Pool, valuesOf } from './cluster-
 import { appliesTo } from './evaluate';
 import type { Network } from './network';
 import { type FirewallRule, isGkeManaged } from './rule';
-import type { Step } from './steps';
+import type { Clause } from './clauses';
 
 /** How a rule with targets relates to one cluster. */
 export interface Aim {
@@ -46,10 +46,15 @@ function isMeantFor(tag: string, cluster: ClusterNodes, network: Network): boole
   return !ownedByTwin && !ordinaryVmTag;
 }
 
-function aimAt(step: Step, cluster: ClusterNodes, network: Network): Aim {
-  const reached = cluster.pools.filter((pool) => appliesTo(step, valuesOf(pool)));
+function aimAt(clause: Clause, cluster: ClusterNodes, network: Network): Aim {
+  const reached = cluster.pools.filter((pool) => appliesTo(clause, valuesOf(pool)));
   const missed = cluster.pools.filter((pool) => !reached.includes(pool));
-  return { cluster, reached, missed, tags: step.targets.filter((tag) => isMeantFor(tag, cluster, network)) };
+  return {
+    cluster,
+    reached,
+    missed,
+    tags: clause.targets.filter((tag) => isMeantFor(tag, cluster, network)),
+  };
 }
 
 /** One tag may be on thousands of VMs, which `flatMap` would copy many times more slowly. */
@@ -59,14 +64,14 @@ function carriersOf(targets: string[], { carriers }: Network): Network['instance
   return [...found];
 }
 
-export function targetingOf(step: Step, network: Network, blindSpots: string[]): Targeting {
-  if (!step.targets.length)
+export function targetingOf(clause: Clause, network: Network, blindSpots: string[]): Targeting {
+  if (!clause.targets.length)
     return { state: 'matches', reasons: [], instances: [], projects: [], aims: [], connectors: false };
-  const instances = carriersOf(step.targets, network);
+  const instances = carriersOf(clause.targets, network);
   const aims = network.clusters
-    .map((cluster) => aimAt(step, cluster, network))
+    .map((cluster) => aimAt(clause, cluster, network))
     .filter(({ reached, tags }) => reached.length + tags.length > 0);
-  const connectors = step.targets.some((target) => connectorTag.test(target));
+  const connectors = clause.targets.some((target) => connectorTag.test(target));
   const found = {
     instances: instances.map(({ resource }) => resource),
     projects: [...new Set(instances.map(({ project }) => project))],

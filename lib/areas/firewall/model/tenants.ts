@@ -15,9 +15,9 @@ export function withTenants({ facts, network }: LoadedNetwork, projects: string[
     clusters: facts.clusters.filter(isTenant),
   };
   const occupied = buildNetwork({ ...facts, ...workloads }, network.name);
-  const rules = occupied.rules.flatMap(({ rule, step }) => {
-    const { instances, aims } = targetingOf(step, occupied, []);
-    return projects.includes(facts.host) || !step.targets.length || instances.length || aims.length
+  const rules = occupied.rules.flatMap(({ rule, clause }) => {
+    const { instances, aims } = targetingOf(clause, occupied, []);
+    return projects.includes(facts.host) || !clause.targets.length || instances.length || aims.length
       ? rule
       : [];
   });

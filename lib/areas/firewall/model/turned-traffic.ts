@@ -5,7 +5,7 @@ import { workloadsOf } from './exposure';
 import type { Network } from './network';
 import { likeliestTargets } from './order';
 import { flowsOf } from './shadow';
-import type { Step } from './steps';
+import type { Clause } from './clauses';
 
 /** Connections that one rule decided, and that now go the other way or may. */
 export interface Turned {
@@ -23,7 +23,7 @@ interface Target {
 }
 
 /** The workloads that it applies to, once for each that rules can tell apart. */
-export function liveTargets(rule: Step, network: Network): Target[] {
+export function liveTargets(rule: Clause, network: Network): Target[] {
   const all = workloadsOf({ network }).filter(({ identities }) => appliesTo(rule, identities));
   return [...groupBy(all, ({ identities, region }) => `${region} ${identities}`).values()].map(
     ([one]) => one,
@@ -31,23 +31,23 @@ export function liveTargets(rule: Step, network: Network): Target[] {
 }
 
 /** For a rule whose workloads may not all be seen, or may be yet to come. */
-export function possibleTargets(rule: Step, network: Network): Target[] {
-  return likeliestTargets(rule, network.stepsIn()).map((identities) => ({ identities }));
+export function possibleTargets(rule: Clause, network: Network): Target[] {
+  return likeliestTargets(rule, network.clausesIn()).map((identities) => ({ identities }));
 }
 
-/** `rule` is a step of the network `before`. Undefined where all that it decided goes the same way `after`. */
+/** `rule` is a clause of the network `before`. Undefined where all that it decided goes the same way `after`. */
 export function turnedTraffic(
-  rule: Step,
+  rule: Clause,
   targets: Target[],
   before: Network,
   after: Network,
 ): Turned | undefined {
-  const isRule = (step?: Step): boolean => (rule.id ? step?.id === rule.id : step === rule);
+  const isRule = (clause?: Clause): boolean => (rule.id ? clause?.id === rule.id : clause === rule);
   const turned = targets.flatMap(({ identities, region }) =>
     flowsOf(rule, identities).flatMap((flow) =>
-      [...decide(before.stepsIn(region), flow)]
-        .filter(({ step }) => isRule(step))
-        .flatMap(({ box }) => [...decide(after.stepsIn(region), { ...flow, box })])
+      [...decide(before.clausesIn(region), flow)]
+        .filter(({ clause }) => isRule(clause))
+        .flatMap(({ box }) => [...decide(after.clausesIn(region), { ...flow, box })])
         .map((piece) => ({ box: piece.box, peer: flow.peer, outcome: outcomeOf(piece, flow.direction) }))
         .filter(({ outcome }) => outcome !== rule.ref.action),
     ),

@@ -46,12 +46,12 @@ export type Link<Held extends Grant = Grant> = Held & { account: string };
  * The shortest chain of links to each member that a start leads to, nearest first. Of two as short, one without
  * conditions wins.
  */
-export function chainsFrom<Step extends Link>(
+export function chainsFrom<Hop extends Link>(
   start: string,
-  linksOf: (member: string) => Step[],
+  linksOf: (member: string) => Hop[],
   toward: 'member' | 'account',
-): Map<string, Step[]> {
-  const chains = new Map<string, Step[]>([[start, []]]);
+): Map<string, Hop[]> {
+  const chains = new Map<string, Hop[]>([[start, []]]);
   // A Map's loop also visits what is added to it.
   for (const [member, chain] of chains) {
     const links = linksOf(member).toSorted((a, b) => Number(!!a.condition) - Number(!!b.condition));

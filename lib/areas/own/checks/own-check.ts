@@ -5,7 +5,7 @@ import { additionsSince } from '@/lib/core/model';
 import { type OwnCheck, selectorWords } from '@/lib/core/rules';
 import { perObject } from '@/lib/util/memoize';
 import { oneLine } from '@/lib/util/words';
-import { type OwnFacts, ownFacts, scopeOf, type Viewed } from './own-facts';
+import { type OwnFacts, ownFacts, selectionOf, type Viewed } from './own-facts';
 
 /** It holds the check's own words, so that a finding can be read once the check has left the configuration. */
 type Evidence = Pick<OwnCheck, 'kind' | 'when' | 'title' | 'remedy' | 'link'> & {
@@ -49,8 +49,8 @@ function storedCheck(id: string): Check<OwnFacts, Evidence> {
 
 function verdictOf(given: OwnCheck, { node, viewings }: OwnFacts): Verdict<Evidence> {
   const { kind, when, title, remedy, link } = given;
-  if (scopeOf(given, node) === 'outside') return { violations: [] };
-  const viewing = scopeOf(given, node) === 'inside' ? viewings.get(kind) : undefined;
+  if (selectionOf(given, node) === 'outside') return { violations: [] };
+  const viewing = selectionOf(given, node) === 'inside' ? viewings.get(kind) : undefined;
   if (!viewing || viewing === 'unread') return { violations: [], unknown: 'all' };
   const verdict: Verdict<Evidence> = { violations: [] };
   const reasons: Record<string, string[]> = {};
@@ -74,7 +74,7 @@ function checkOf(given: OwnCheck): Check<OwnFacts, Evidence> {
       edit.resource === key || (edit.kind === 'project' && /\bproject\./.test(when)),
     evaluate: (facts) => verdictOf(given, facts),
     resolution({ node, viewings }, { resource, evidence }) {
-      if (scopeOf(given, node) === 'outside' || evidence.kind !== kind || evidence.when !== when)
+      if (selectionOf(given, node) === 'outside' || evidence.kind !== kind || evidence.when !== when)
         return 'rules';
       const viewing = viewings.get(kind);
       return Array.isArray(viewing) && viewing.some((each) => each.resource === resource) ? 'fixed' : 'gone';

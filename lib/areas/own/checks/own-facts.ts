@@ -38,7 +38,7 @@ export async function viewingOf(estate: Estate, node: Placement, view: View): Pr
 }
 
 /** A project that was never read may have any label, and lie in any folder. */
-export function scopeOf(selector: Selector, node: Placement): 'inside' | 'outside' | 'unknown' {
+export function selectionOf(selector: Selector, node: Placement): 'inside' | 'outside' | 'unknown' {
   if (selects(selector, node)) return 'inside';
   return node.state === 'UNKNOWN' && selects({ project: selector.project }, node) ? 'unknown' : 'outside';
 }

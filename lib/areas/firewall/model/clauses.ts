@@ -20,7 +20,7 @@ export interface RuleRef {
 }
 
 /** A rule of any kind, ready to evaluate. */
-export interface Step {
+export interface Clause {
   ref: RuleRef;
   /** Of a policy's rule. */
   id?: string;
@@ -76,7 +76,7 @@ function matchOf(
   unknownFields: string[],
   hiddenPeers: string[] = [],
   hiddenLimits: string[] = [],
-): Pick<Step, 'box' | 'doubt'> {
+): Pick<Clause, 'box' | 'doubt'> {
   const rule = {
     ...given,
     sourceRanges: withStandIns(given.sourceRanges),
@@ -110,8 +110,8 @@ function matchOf(
   };
 }
 
-/** A disabled rule still gets a step from this, though no evaluation includes it. */
-export const vpcStep = perObject((rule: FirewallRule): Step => {
+/** A disabled rule still gets a clause from this, though no evaluation includes it. */
+export const vpcClause = perObject((rule: FirewallRule): Clause => {
   const { name, priority, action, direction } = rule;
   const peerIdentities = [...rule.sourceTags, ...rule.sourceServiceAccounts];
   return {
@@ -130,7 +130,7 @@ export function inVpcOrder(a: Omit<RuleRef, 'policy'>, b: Omit<RuleRef, 'policy'
 
 export const knownTypes = /^(HIERARCHY|NETWORK(_REGIONAL)?|SYSTEM(_GLOBAL|_REGIONAL)?)$/;
 
-export function policyStep(policy: FirewallPolicy, rule: PolicyRule, layer = 0): Step {
+export function policyClause(policy: FirewallPolicy, rule: PolicyRule, layer = 0): Clause {
   const { priority, action, direction } = rule;
   const unknownFields = [
     ...Object.keys(policy.unmodelled ?? {}),

@@ -10,7 +10,7 @@ interface Props {
 }
 
 /** A form's `folder` and `label`. A saved choice stays on offer even if no project has it now. */
-export function ScopeFields({ folder, label, withLabel = true }: Props): ReactNode {
+export function SubsetFields({ folder, label, withLabel = true }: Props): ReactNode {
   const { folders = [], labels = [] } = useEndpoint(getFacets, {}).data ?? {};
   const paths = new Map([
     ['', 'Every folder'],

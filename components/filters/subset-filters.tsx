@@ -4,10 +4,10 @@ import { useEndpoint } from '@/components/data/use-endpoint';
 import { Select } from '@/components/ui/filters';
 import { getFacets } from '@/lib/api/endpoints';
 
-export const scopeParameters = { folder: parseAsString, label: parseAsString };
+export const subsetParameters = { folder: parseAsString, label: parseAsString };
 
-export function useScope(): Record<'folder' | 'label', string | null> {
-  return useQueryStates(scopeParameters)[0];
+export function useSubset(): Record<'folder' | 'label', string | null> {
+  return useQueryStates(subsetParameters)[0];
 }
 
 type Counts = Partial<Record<'folder' | 'label', { value: string; findings: number }[]>>;
@@ -24,8 +24,8 @@ function withCounts(options: Option[], chosen: string | null, counts: Counts['la
   return [...counted, ...texts];
 }
 
-export function ScopeFilters({ counts = {} }: { counts?: Counts }): ReactNode {
-  const [scope, set] = useQueryStates(scopeParameters);
+export function SubsetFilters({ counts = {} }: { counts?: Counts }): ReactNode {
+  const [subset, set] = useQueryStates(subsetParameters);
   const { folders = [], labels = [] } = useEndpoint(getFacets, {}).data ?? {};
   return (
     <>
@@ -34,10 +34,10 @@ export function ScopeFilters({ counts = {} }: { counts?: Counts }): ReactNode {
         unset="Every folder"
         options={withCounts(
           folders.map(({ name, path }) => [name, path]),
-          scope.folder,
+          subset.folder,
           counts.folder,
         )}
-        value={scope.folder}
+        value={subset.folder}
         onChange={(folder) => set({ folder })}
       />
       <Select
@@ -45,10 +45,10 @@ export function ScopeFilters({ counts = {} }: { counts?: Counts }): ReactNode {
         unset="Any label"
         options={withCounts(
           labels.map((label) => [label, label]),
-          scope.label,
+          subset.label,
           counts.label,
         )}
-        value={scope.label}
+        value={subset.label}
         onChange={(label) => set({ label })}
       />
     </>

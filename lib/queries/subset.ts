@@ -3,9 +3,9 @@ import { type Node, Prisma } from '@/lib/platform/db/generated/client';
 
 // A folder or label means the projects that had it at the time in question.
 
-export type ScopeFilter = Partial<Record<'folder' | 'label', string | null>>;
+export type SubsetFilter = Partial<Record<'folder' | 'label', string | null>>;
 
-export function isScoped({ folder, label }: ScopeFilter): boolean {
+export function isSubset({ folder, label }: SubsetFilter): boolean {
   return Boolean(folder || label);
 }
 
@@ -32,22 +32,22 @@ function labelSql(label: string): Prisma.Sql {
     : Prisma.sql`labels ->> ${key} = ${value}`;
 }
 
-/** Conditions on "NodePeriod". A folder is in its own scope. */
-export function placedSql({ folder, label }: ScopeFilter): Prisma.Sql {
+/** Conditions on "NodePeriod". A folder is in its own subset. */
+export function placedSql({ folder, label }: SubsetFilter): Prisma.Sql {
   return allOf([
     folder && Prisma.sql`${folder.replace(/^\d+$/, 'folders/$&')} = ANY(ancestors || owner)`,
     label && labelSql(label),
   ]);
 }
 
-/** The names of the nodes in a scope, now or at an instant, as a subquery. */
-export function nodesIn(filter: ScopeFilter, at?: Date): Prisma.Sql {
+/** The names of the nodes in a subset, now or at an instant, as a subquery. */
+export function nodesIn(filter: SubsetFilter, at?: Date): Prisma.Sql {
   return Prisma.sql`(SELECT owner FROM "NodePeriod" WHERE ${placedSql(filter)} AND ${inForce(at)})`;
 }
 
 /**
  * Whether the node `owner` was one of the `placed` at the instant `at`, or lay above one. Both ends of a period
- * count, so that a move belongs to the scope that was left too.
+ * count, so that a move belongs to the subset that was left too.
  */
 export function reachedAt(placed: Prisma.Sql, owner: string, at: string): Prisma.Sql {
   return Prisma.sql`EXISTS (
@@ -55,14 +55,14 @@ export function reachedAt(placed: Prisma.Sql, owner: string, at: string): Prisma
     WHERE reached.name = ${Prisma.raw(owner)} AND since <= ${Prisma.raw(at)} AND (until IS NULL OR until >= ${Prisma.raw(at)}))`;
 }
 
-export async function nodesInOrAbove(db: Queryable, filter: ScopeFilter): Promise<string[]> {
+export async function nodesInOrAbove(db: Queryable, filter: SubsetFilter): Promise<string[]> {
   const nodes = await db.$queryRaw<{ name: string }[]>`
     SELECT DISTINCT unnest(ancestors || owner) AS name FROM "NodePeriod" WHERE ${placedSql(filter)} AND "validTo" IS NULL`;
   return nodes.map(({ name }) => name);
 }
 
-export interface Scope {
-  /** Those no longer polled too, with the stretches in which each was in the scope. */
+export interface Subset {
+  /** Those no longer polled too, with the stretches in which each was in the subset. */
   projects: (Pick<Node, 'name' | 'projectId' | 'state' | 'inScope'> & {
     stays: { from: number; to: number | null }[];
   })[];
@@ -70,10 +70,10 @@ export interface Scope {
   owners: string[];
 }
 
-/** The projects that have been in a scope since an instant. */
-export async function loadScope(db: Queryable, filter: ScopeFilter, since: Date): Promise<Scope> {
+/** The projects that have been in a subset since an instant. */
+export async function loadSubset(db: Queryable, filter: SubsetFilter, since: Date): Promise<Subset> {
   const placed = placedSql(filter);
-  const projects = await db.$queryRaw<Scope['projects']>`
+  const projects = await db.$queryRaw<Subset['projects']>`
     SELECT name, "projectId", state, "inScope", stays FROM "Node" JOIN (
       SELECT owner, json_agg(json_build_object('from', extract(epoch FROM "validFrom") * 1000, 'to', extract(epoch FROM "validTo") * 1000)) AS stays
       FROM "NodePeriod" WHERE ${placed} AND ("validTo" IS NULL OR "validTo" > ${since}) GROUP BY owner
