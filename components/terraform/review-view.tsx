@@ -9,6 +9,7 @@ import type { Blocker, PlannedChange, PlannedProblem, PlanReview } from '@/lib/a
 import { standingWords } from '@/lib/plans/text/gate-words';
 import { planAsMarkdown } from '@/lib/plans/text/markdown';
 import {
+  alsoWords,
   basisWords,
   closedLines,
   detailWords,
@@ -16,6 +17,7 @@ import {
   headline,
   lesserHeading,
   lesserProblems,
+  mostOpenPoints,
   remarkSections,
   type RemarkSection,
 } from '@/lib/plans/text/words';
@@ -67,14 +69,14 @@ function Problem({ problem }: { problem: PlannedProblem | Blocker }): ReactNode 
       </p>
       {explanation.length > 0 && <p>{explanation.join(' ')}</p>}
       {others.length > 0 && (
-        <>
-          <p>Also:</p>
+        <details open={others.length <= mostOpenPoints}>
+          <summary className="cursor-pointer">{alsoWords}</summary>
           <ul className="list-disc pl-5">
             {others.map((point) => (
               <li key={point}>{point}</li>
             ))}
           </ul>
-        </>
+        </details>
       )}
       {fix && !hasMore && <p className="font-medium">What to do: {fix.summary}</p>}
       {fix && hasMore && (

@@ -27,12 +27,25 @@ export interface Violation<Evidence> {
   restsOn?: string[];
 }
 
+/** The one grant that would let something live do its work. */
+export interface NeededGrant {
+  /** From `grantName`. */
+  grant: string;
+  resource: string;
+  /** As in "the roles/pubsub.publisher with which the sink siem writes". */
+  use: string;
+}
+
+export const grantName = (member: string, role: string, on: string): string => `${member} ${role} ${on}`;
+
 export interface Verdict<Evidence> {
   violations: Violation<Evidence>[];
   /** Keys that could not be judged, or `all`. Their open findings stay open, marked stale. */
   unknown?: string[] | 'all';
   /** For those of them where the check can tell why. */
   reasons?: Record<string, string[]>;
+  /** For a key that asks whether a grant is held. */
+  needOf?(key: string): NeededGrant | undefined;
   /** When the clock alone could alter this verdict. */
   recheckAt?: number;
 }

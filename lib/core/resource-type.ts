@@ -121,6 +121,8 @@ export interface UnstoredChange {
   resource: string;
   label: string;
   effects: Effect[];
+  /** The grants that it makes with no condition, each from `grantName`. */
+  gives?: string[];
   /** It blocks whatever its severity. */
   isHarm?: boolean;
 }

@@ -19,6 +19,7 @@ import { conflictsIn } from './verdicts/conflicts';
 import { remarksOn } from './verdicts/doubts';
 import type { Found } from './verdicts/found';
 import { type Meanings, meaningsOf } from './verdicts/meanings';
+import { lostGrants, unsettled } from './verdicts/needed-grants';
 import { type Reached, reachOf } from './verdicts/reach';
 
 export interface Judged {
@@ -124,10 +125,12 @@ export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Prom
   const blame = createBlame(views);
   const differenceAt = new Map(differences.map((each) => [each.resource, each]));
   const { changes, weighty } = await changesOf(views, differences, reached, said.told);
+  const doubts = unsettled(comparison.doubts, said.told);
   return {
     opens: [
       ...[
         ...said.findings,
+        ...(await lostGrants(doubts, blame)),
         ...(await conflictsIn(views.after, plan.resources)),
         ...reviews.flatMap(({ findings }) => findings ?? []),
       ].flatMap((found) => underOverrides(views, found)),
@@ -143,7 +146,7 @@ export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Prom
       ...draft.undecided,
       ...said.remarks,
       ...reviews.flatMap(({ remarks }) => remarks ?? []),
-      ...(await remarksOn(live.estate, comparison.doubts, weighty, blame)),
+      ...(await remarksOn(live.estate, doubts, weighty, blame)),
     ],
     unused: new Set(reviews.flatMap(({ unused }) => unused ?? [])),
     meanings: meaningsOf(

@@ -188,6 +188,10 @@ describe('what a backend service serves from', () => {
     const titles = await reviewer();
     expect(await titles(replaceVm('web-1'))).toEqual(telling('replaces VM web-1, but backend service web'));
     expect(await titles(dropGroup)).toEqual(telling('destroys instance group web, but backend service web'));
+    const members = { ...group, instances: [link('app', `zones/${zone}/instances/web-1`)] };
+    expect(await titles(update('google_compute_instance_group.web', members, { instances: [] }))).toEqual(
+      telling('takes the last VM from instance group web'),
+    );
     const dropBackend = destroy('google_compute_backend_service.web', backend);
     expect(await titles(dropGroup, dropBackend, destroy('google_compute_instance.a', vm('web-1')))).toEqual(
       [],
@@ -266,9 +270,12 @@ describe('clusters in a plan', () => {
     expect(await titles(to(listing('0.0.0.0/0'), privately))).toEqual([]);
   });
 
-  it('has a low finding for a control plane that never had a list, which a list closes', async () => {
+  it('has a low finding for a public cluster that never had a list, which a list closes', async () => {
     const cloud = plannedCloud();
-    findProject(cloud, 'app').clusters[0].masterAuthorizedNetworksConfig = {};
+    Object.assign(findProject(cloud, 'app').clusters[0], {
+      masterAuthorizedNetworksConfig: {},
+      privateClusterConfig: {},
+    });
     const unlisted = { ...cluster, master_authorized_networks_config: [] };
     const review = await (
       await reviewerOfCloud(cloud)

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { findNode, findProject } from '@/lib/simulator/model/cloud';
 import { region } from '@/lib/simulator/model/resources';
+import { dependentCloud } from '@/test/support/dependency-edits';
 import { reviewerOfCloud } from '@/test/support/memory-live';
 import { plannedCloud, vm } from '@/test/support/planned-cloud';
 import { create, destroy, planOf, replace, titlesOf, update } from '@/test/support/plans';
@@ -37,8 +38,59 @@ const lister = {
 };
 const bucket = { project: 'app', name: 'exports' };
 
+describe('a needed grant whose loss cannot be proved', async () => {
+  const dependent = dependentCloud();
+  const role = 'roles/compute.networkUser';
+  findProject(dependent, 'host').policy.bindings.push({ role, members: ['group:network@example.com'] });
+  const reviewer = await reviewerOfCloud(dependent);
+  const member = 'serviceAccount:420000000002@cloudservices.gserviceaccount.com';
+  const lost = destroy('google_project_iam_member.m', { project: 'host', role, member });
+
+  it('blocks once, as a harm', async () => {
+    expect((await reviewer(planOf(lost))).blockers).toMatchObject([
+      {
+        checks: ['plan.breaks-dependency'],
+        title: expect.stringMatching(/takes away the roles\/compute.networkUser.*cluster pay/),
+      },
+    ]);
+  });
+
+  it('passes where the plan makes it on the subnet, whose policy is not read', async () => {
+    const given = create('google_compute_subnetwork_iam_member.m', {
+      project: 'host',
+      region,
+      subnetwork: 'main',
+      role,
+      member,
+    });
+    expect(titlesOf(await reviewer(planOf(lost, given)))).toEqual([]);
+  });
+});
+
 describe('a plan that takes something away', () => {
   it.each([
+    [
+      'a folder that holds a project',
+      [destroy('google_folder.f', { name: 'folders/3', display_name: 'dev' })],
+      /projects\/sandbox is in it/,
+    ],
+    [
+      "a project's billing link",
+      [destroy('google_billing_project_info.b', { project: 'app', billing_account: '0A' })],
+      /unlinks the billing account of app/,
+    ],
+    [
+      'a schedule that a VM is on',
+      [
+        destroy('google_compute_resource_policy.s', {
+          project: 'app',
+          region,
+          name: 'nights',
+          instance_schedule_policy: [{}],
+        }),
+      ],
+      /VM nightly needs it/,
+    ],
     [
       'an account that a VM runs as',
       [destroy('google_service_account.a', account('runner'))],

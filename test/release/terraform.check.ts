@@ -22,9 +22,8 @@ import { configure } from '@/test/support/config';
 import { fixture } from '@/test/support/terraform';
 import { advance, polled } from '@/test/support/plumbline';
 import { scratchFolder } from '@/test/support/process';
+import { terraformPrefix as prefix } from '@/test/support/real-terraform';
 
-// A folder with bin/terraform and plugins/, as conda-forge's terraform and terraform-provider-google make.
-const prefix = process.env.TERRAFORM_PREFIX;
 beforeAll(() => expect(prefix, 'TERRAFORM_PREFIX').toBeDefined());
 
 /** In a network namespace of its own, so that nothing can reach Google. */

@@ -5,7 +5,7 @@ import { getDependencies } from './api';
 import { breaksDependency } from './checks/breaks-dependency';
 import { destroysData } from './checks/destroys-data';
 import { indexNeeds } from './index-needs';
-import { folders, projectLookups, projects } from './terraform/hierarchy';
+import { billingLinks, folders, projectLookups, projects } from './terraform/hierarchy';
 import { databasesAndKeys, storageBuckets, topics } from './terraform/stores';
 
 export const projectArea: Area = {
@@ -14,7 +14,7 @@ export const projectArea: Area = {
   checks: [planConflict, breaksDependency, destroysData],
   endpoints: { getDependencies },
   planRules: {
-    types: [folders, projects, projectLookups, topics, storageBuckets, databasesAndKeys],
+    types: [folders, projects, projectLookups, billingLinks, topics, storageBuckets, databasesAndKeys],
   },
   migrations: { needs: indexNeeds },
 };

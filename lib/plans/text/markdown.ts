@@ -3,6 +3,7 @@ import { codeFence, markdownText } from '@/lib/util/markdown';
 import { listOf } from '@/lib/util/words';
 import { approvalLines, closingWords, standingWords } from './gate-words';
 import {
+  alsoWords,
   armorNoise,
   armorNoiseHeading,
   basisWords,
@@ -12,6 +13,7 @@ import {
   headline,
   lesserHeading,
   lesserProblems,
+  mostOpenPoints,
   remarkSections,
   type RemarkSection,
 } from './words';
@@ -45,6 +47,12 @@ function fixBlocks({ summary, notes, steps }: Blocker['fix']): string[] {
   ];
 }
 
+function alsoBlocks(points: string[]): string[] {
+  const list = points.map((point) => `- ${point}`).join('\n');
+  if (points.length > mostOpenPoints) return [`<details><summary>${alsoWords}</summary>`, list, '</details>'];
+  return points.length ? [`${alsoWords}:`, list] : [];
+}
+
 function blockerBlock(blocker: Blocker, index: number): string {
   const { type, severity, points, checks, addresses, explanation, fix } = blocker;
   const [main = '', ...others] = points.map(text);
@@ -59,7 +67,7 @@ function blockerBlock(blocker: Blocker, index: number): string {
     `#### ${index + 1}. ${main}`,
     facts.filter(Boolean).join(' · '),
     explanation.slice(0, mostLines).map(text).join(' ') + (explanation.length > mostLines ? ' …' : ''),
-    ...(others.length ? ['Also:', others.map((point) => `- ${point}`).join('\n')] : []),
+    ...alsoBlocks(others),
     ...fixBlocks(fix),
   ]
     .filter(Boolean)

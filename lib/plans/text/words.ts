@@ -35,6 +35,10 @@ export function lesserProblems({ problems, blockers }: PlanReview): PlannedProbl
   );
 }
 
+export const alsoWords = 'What else it does';
+/** More than these are folded away. */
+export const mostOpenPoints = 4;
+
 export const lesserHeading = 'Worth a look, though they block nothing';
 
 /** What lies beneath the blockers, as counts. */

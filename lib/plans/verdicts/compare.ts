@@ -1,4 +1,4 @@
-import type { Check, Judgement, Violation } from '@/lib/core/check';
+import type { Check, Judgement, NeededGrant, Violation } from '@/lib/core/check';
 import type { Facts } from '@/lib/core/facts';
 import { isPolled, type Placement } from '@/lib/core/node';
 import type { Rules } from '@/lib/core/rules';
@@ -35,7 +35,7 @@ export interface Comparison {
   opens: Shift[];
   closes: Shift[];
   /** What cannot be judged after the plan. */
-  doubts: (Question & { isNew: boolean; reasons?: string[] })[];
+  doubts: (Question & { isNew: boolean; reasons?: string[]; need?: NeededGrant; wasMet?: boolean })[];
 }
 
 export const keyOf = ({ key, resource }: Violation<unknown>): string => key ?? resource;
@@ -84,8 +84,12 @@ export async function compare(views: Views, reached: Reached): Promise<Compariso
     }
     for (const [key, violation] of standing)
       if (!isUnknown(is, key)) closes.push({ reached, check, key, violation });
-    for (const key of [is?.unknown ?? []].flat())
-      doubts.push({ reached, check, key, isNew: !isUnknown(was, key), reasons: is?.reasons?.[key] });
+    for (const key of [is?.unknown ?? []].flat()) {
+      const isNew = !isUnknown(was, key);
+      const need = is?.needOf?.(key);
+      const wasMet = need && isNew && !standing.has(key) && was?.needOf?.(key)?.grant === need.grant;
+      doubts.push({ reached, check, key, isNew, reasons: is?.reasons?.[key], need, wasMet });
+    }
   }
   return { opens, closes, doubts };
 }

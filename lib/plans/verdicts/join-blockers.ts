@@ -39,7 +39,7 @@ function joined(all: [Blocker, ...Blocker[]]): Blocker {
     id: blockerId(all.map(({ id }) => id).sort()),
     severity: worstFirst([...all])[0]?.severity ?? lead.severity,
     title: firstOf([...new Set(all.map(({ title }) => title))], mostInTitle).join('; '),
-    points: pointsOf(all.flatMap(({ points }) => points)),
+    points: pointsOf(all.flatMap(({ type, points }) => (type === 'undecided' ? [] : points))),
     project: all.every(({ project, type }) => project === lead.project || type !== 'finding')
       ? lead.project
       : null,

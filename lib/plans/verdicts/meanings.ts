@@ -59,7 +59,7 @@ export function meaningsOf(all: Meaning[], differences: Difference[]): Meanings 
       return {
         ...blocker,
         title: `${title}. ${sentence(own.slice(0, 1))}`,
-        explanation: [...own.map((each) => `${sentence([each])}.`), ...explanation],
+        explanation: [...explanation, ...own.map((each) => `${sentence([each])}.`)],
       };
     },
   };

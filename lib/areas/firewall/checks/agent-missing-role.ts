@@ -7,7 +7,7 @@ import { namedPolicyKind } from '@/lib/areas/iam/kinds/named-policy';
 import { meets } from '@/lib/areas/iam/model/access';
 import { addGrantSteps } from '@/lib/areas/iam/model/grant-steps';
 import { placeWords } from '@/lib/core/iam/resource-names';
-import type { Check } from '@/lib/core/check';
+import { type Check, grantName } from '@/lib/core/check';
 import type { Facts } from '@/lib/core/facts';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
@@ -15,7 +15,7 @@ import { listOf } from '@/lib/util/words';
 type Judged = AgentNeed & ReturnType<typeof meets> & { key: string; users: string[] };
 
 const keyOf = ({ agent, role, on }: Pick<AgentNeed, 'agent' | 'role' | 'on'>): string =>
-  `${agent} ${role} ${on}`;
+  grantName(agent, role, on);
 
 const mayMatter = (line: string): boolean =>
   /@(container-engine-robot|compute-system|cloudservices)\.|^-(roles\/(compute|container)|projects|organizations)\S* group:/.test(
@@ -84,6 +84,16 @@ export const agentMissingRole: Check<Judged[], Evidence> = {
         })),
       unknown: doubtful.map(({ key }) => key),
       reasons: Object.fromEntries(doubtful.map(({ key, reasons }) => [key, reasons])),
+      needOf(key) {
+        const need = needs.find((each) => each.key === key);
+        if (!need) return undefined;
+        const { agent, role, on, users } = need;
+        return {
+          grant: key,
+          resource: on,
+          use: `the ${role} that ${agent} needs on ${placeWords(on)}, for ${listOf(users)}`,
+        };
+      },
     };
   },
 

@@ -40,14 +40,16 @@ interface Evidence {
 function violationOf({ resource, project, body, fresh, wasClosed }: Watched): Violation<Evidence> | [] {
   if (!fresh || !isOpen(body.admits)) return [];
   const ranges = Array.isArray(body.admits) ? body.admits : [];
+  // GKE makes every cluster without a list, unless it is given one.
+  const isDefault = !ranges.length && !wasClosed;
+  if (isDefault && body.controlPlane.privateNodes) return [];
   const why = ranges.length
     ? `its authorized networks hold ${listOf(ranges, 3)}`
     : `it has no authorized networks${wasClosed ? ' any more' : ''}, which equals 0.0.0.0/0`;
   return {
     resource,
     title: `The control plane of cluster ${body.name} admits the whole internet: ${why}`,
-    // GKE makes every cluster so, unless it is given a list.
-    ...(!ranges.length && !wasClosed && { severity: 'low' }),
+    ...(isDefault && { severity: 'low' }),
     restsOn: [admissionAddition],
     evidence: { project, cluster: body.name, location: body.location, ranges },
   };
@@ -70,12 +72,7 @@ export const controlPlaneOpen: Check<Watched[], Evidence> = {
     return {
       violations: clusters.flatMap(violationOf),
       unknown,
-      reasons: Object.fromEntries(
-        unknown.map((key) => [
-          key,
-          ['nothing shows authorized networks, without which it admits any address'],
-        ]),
-      ),
+      reasons: Object.fromEntries(unknown.map((key) => [key, ['its authorized networks are not known']])),
     };
   },
 

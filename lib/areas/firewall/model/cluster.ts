@@ -154,7 +154,10 @@ export const clusterModel: Model<Cluster> = {
     nodePools: nodePools.filter(({ autoProvisioned }) => !autoProvisioned),
   }),
   label: (cluster) => `${cluster.autopilot ? 'Autopilot cluster' : 'Cluster'} ${cluster.name}`,
-  created: (cluster) => [{ severity: 'low', text: `created in ${cluster.location}` }],
+  created: ({ location, admits }) => [
+    { severity: 'low', text: `created in ${location}` },
+    ...when(admits === 'anyone', 'low', 'its public endpoint admits any address'),
+  ],
   updated: (before, after) => {
     const [from, to] = [before.autoProvisioning, after.autoProvisioning];
     return [

@@ -17,6 +17,7 @@ import { type Editor, type Naming, resourceType } from '@/lib/core/resource-type
 import { projectName } from '@/lib/terraform/names';
 import { same } from '@/lib/util/same';
 import { sortedSet, without } from '@/lib/util/sets';
+import { requireOtherGroup } from './last-servers';
 import { applyTemplate, managerArguments } from './managed-groups';
 
 // These matter only to a live backend service, so what is not known of one leaves no plan undecided.
@@ -173,7 +174,11 @@ export const backendGroups = resourceType({
       group,
       members: values.instances.map((instance) => ({ instance })),
     });
-    const isKnown = !Object.keys(editor.source.symbols).some((path) => path.startsWith('instances'));
+    const isKnown = ![...Object.keys(editor.source.symbols), ...editor.source.omitted].some((path) =>
+      path.startsWith('instances'),
+    );
+    const owner = isKnown && !values.instances.length && (await watchedOwner(editor, values.project));
+    if (owner) requireOtherGroup(editor, owner, group);
     await editIfRead(editor, values.project, groupMembersKind, group, () => (isKnown ? members : undefined));
   },
   remove(editor, values) {

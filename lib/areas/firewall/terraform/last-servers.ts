@@ -66,3 +66,19 @@ async function judgeLoss(editor: Editor, outlook: Outlook, node: Placement, vm: 
 export function requireOtherServer(editor: Editor, node: Placement, vm: string): void {
   if (!editor.source.createsFirst) editor.afterwards((outlook) => judgeLoss(editor, outlook, node, vm));
 }
+
+/** Blocks a plan that empties the only group of a live backend service. */
+export function requireOtherGroup(editor: Editor, node: Placement, group: string): void {
+  editor.afterwards(async ({ before, after }) => {
+    const live = new Set((await balancersIn(before, node)).map(({ resource }) => resource));
+    for (const { resource, body } of await balancersIn(after, node))
+      if (live.has(resource) && same(body.groups, [group]))
+        breaks(editor, node, {
+          resource,
+          act: `takes the last VM from instance group ${lastSegment(group)}`,
+          needs: [`backend service ${body.name} has no other group to serve from`],
+          outcome: 'No request to it can be served.',
+          advice: 'Keep a VM in the group. If something else adds the VMs, add instances to ignore_changes.',
+        });
+  });
+}

@@ -55,7 +55,10 @@ async function addGkeRules(
 
 export async function createCluster(editor: Editor, node: Placement, values: ClusterValues): Promise<void> {
   const given = clusterIn(values, pendingId);
-  const cluster: Cluster = { ...given, podRanges: podRangesOf(editor, given, values) };
+  // GKE gives a cluster no authorized networks unless it is asked to.
+  const mayHaveList = editor.source.symbols.master_authorized_networks_config?.isCertain;
+  const admits = given.admits ?? (mayHaveList ? undefined : 'anyone');
+  const cluster: Cluster = { ...given, admits, podRanges: podRangesOf(editor, given, values) };
   const host = await joinNetwork(editor, cluster.network);
   const nodeRange = await nodeRangeOf(editor, host, cluster.subnetwork);
   await editor.edit(node, clusterKind, clusterKind.model.path?.(cluster) ?? '', () => cluster);

@@ -3,6 +3,7 @@ import { settingsIn } from '@/lib/areas/iam/checks/settings';
 import { grantEffects } from '@/lib/areas/iam/model/grant-effects';
 import type { Setting } from '@/lib/areas/iam/model/grant-severity';
 import * as argument from '@/lib/core/arguments';
+import { grantName } from '@/lib/core/check';
 import { grantsOf, type IamPolicy } from '@/lib/core/iam/policy';
 import { placeWords } from '@/lib/core/iam/resource-names';
 import { lastSegment } from '@/lib/core/names';
@@ -67,7 +68,10 @@ export function openUnread(
       const after = change(editor.isRemoving ? shown : emptyPolicy);
       const effects = grantEffects(shown, after, await settingFor(editor, project, resource, after));
       const label = `IAM policy of ${placeWords(resource)}`;
-      editor.tell({ kind: 'iam-policy', project: project ?? null, resource, label, effects });
+      const gives = [...grantsOf(after).values()].flatMap(({ member, role, condition }) =>
+        condition ? [] : grantName(member, role, resource),
+      );
+      editor.tell({ kind: 'iam-policy', project: project ?? null, resource, label, effects, gives });
     },
   };
 }

@@ -3,7 +3,7 @@ import { logSinkKind } from '@/lib/areas/logs/kinds/log-sink';
 import { carriesAuditLogs } from '@/lib/areas/logs/model/audit-sinks';
 import type { Sink } from '@/lib/areas/logs/model/sink';
 import { sinkWords } from '@/lib/areas/logs/model/words';
-import type { Check } from '@/lib/core/check';
+import { type Check, grantName, type NeededGrant } from '@/lib/core/check';
 import { contentsOf } from '@/lib/core/estate';
 import type { Facts } from '@/lib/core/facts';
 import { publicName } from '@/lib/core/node';
@@ -34,6 +34,13 @@ const writerFacts: Facts<WriterFacts> = {
 };
 
 type Evidence = { sink: string; destination: string; permissions: string[]; missingGrant: MissingGrant };
+
+function neededBy(sinks: NonNullable<WriterFacts>, resource: string): NeededGrant | undefined {
+  const { sink, writer } = sinks.find((each) => each.resource === resource) ?? {};
+  if (!sink || !writer) return undefined;
+  const use = `the ${writer.role} with which the sink ${sink.name} writes to ${sink.destination}`;
+  return { grant: grantName(writer.member, writer.role, writer.on), resource, use };
+}
 
 export const writerUnauthorized: Check<WriterFacts, Evidence> = {
   id: 'logs.writer-unauthorized',
@@ -68,7 +75,7 @@ export const writerUnauthorized: Check<WriterFacts, Evidence> = {
         },
       };
     });
-    return { violations, unknown: Object.keys(reasons), reasons };
+    return { violations, unknown: Object.keys(reasons), reasons, needOf: (key) => neededBy(sinks, key) };
   },
 
   mayBeBrokenBy: (key, { kind, resource, subjects }) =>

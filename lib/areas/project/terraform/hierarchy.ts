@@ -6,7 +6,7 @@ import { Undecided } from '@/lib/core/remarks';
 import { type Editor, type Naming, resourceType } from '@/lib/core/resource-type';
 import { nodeKinds } from '@/lib/core/walk-kinds';
 import { patched } from '@/lib/terraform/documents';
-import { shutDown, unlinkBilling } from './project-losses';
+import { requireEmpty, shutDown, unlinkBilling } from './project-losses';
 
 async function putNode(editor: Editor, after: HierarchyNode, before?: HierarchyNode): Promise<void> {
   const kind = after.projectId ? nodeKinds.project : nodeKinds.folder;
@@ -38,6 +38,7 @@ async function removeNode(editor: Editor, name: string): Promise<void> {
   const node = await editor.node(name);
   const kind = node.projectId ? nodeKinds.project : nodeKinds.folder;
   if (node.projectId) await shutDown(editor, node);
+  else requireEmpty(editor, node);
   await editor.edit(node, kind, '', (live) => live && { ...live, state: 'DELETE_REQUESTED' as const });
 }
 
@@ -119,9 +120,22 @@ export const projects = resourceType({
     await putNode(editor, projectIn(values), before && projectIn(before));
     if (!before) editor.remark('other-part', 'the APIs that Google enables in every new project');
     else if (before.billing_account && !values.billing_account)
-      unlinkBilling(editor, await editor.node(`projects/${values.project_id}`));
+      await unlinkBillingOf(editor, values.project_id);
   },
   remove: (editor, { project_id }) => removeNode(editor, `projects/${project_id}`),
+});
+
+async function unlinkBillingOf(editor: Editor, project: string): Promise<void> {
+  unlinkBilling(editor, await editor.node(`projects/${lastSegment(project)}`));
+}
+
+export const billingLinks = resourceType({
+  matches: /^google_billing_project_info$/,
+  arguments: { project: argument.project, billing_account: projectArguments.billing_account },
+  async put(editor, { project, billing_account }, before) {
+    if (before?.billing_account && !billing_account) await unlinkBillingOf(editor, project);
+  },
+  remove: (editor, { project }) => unlinkBillingOf(editor, project),
 });
 
 /** Modules look a project up to learn its number, and that waits for the apply if anything before it does. */

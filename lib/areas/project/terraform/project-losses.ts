@@ -1,9 +1,9 @@
 import { contentsOf } from '@/lib/core/estate';
 import { billingPath } from '@/lib/core/needs';
-import { type Placement, publicName } from '@/lib/core/node';
+import { isPolled, type Placement, publicName } from '@/lib/core/node';
 import { documentKinds } from '@/lib/core/registry';
 import type { Editor } from '@/lib/core/resource-type';
-import { destroys, lowerFirst, takesAway } from './losses';
+import { breaks, destroys, lowerFirst, refusedWhileInUse, takesAway, verbOf } from './losses';
 
 async function valuablesIn({ live }: Editor, project: Placement): Promise<string[]> {
   const kinds = documentKinds().filter(({ model }) => model.holdsData);
@@ -34,5 +34,20 @@ export function unlinkBilling(editor: Editor, project: Placement): void {
     outcome: 'Every paid service of the project stops, and Google may later delete its resources.',
     advice: 'Set billing_account, or add it to ignore_changes.',
     isHarmAnyway: true,
+    // The plan shuts the project down too, which is a harm of its own.
+    isRestored: ({ isRemade }) => isRemade(publicName(project)),
+  });
+}
+
+/** Google deletes only a folder that is empty. */
+export function requireEmpty(editor: Editor, folder: Placement): void {
+  editor.afterwards(async ({ after }) => {
+    const held = (await after.allNodes()).filter(
+      (node) => isPolled(node) && node.ancestors[0] === folder.name,
+    );
+    const needs = held.map((node) => `${publicName(node)} is in it`);
+    const act = `${verbOf(editor)} ${folder.name}`;
+    if (needs.length)
+      breaks(editor, folder, { resource: folder.name, act, needs, outcome: refusedWhileInUse });
   });
 }

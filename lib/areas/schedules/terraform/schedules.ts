@@ -1,11 +1,13 @@
 import { instanceKind } from '@/lib/areas/firewall/kinds/instance';
 import { findInstance, instancePlace } from '@/lib/areas/firewall/terraform/instance-grants';
 import { scheduleName } from '@/lib/areas/firewall/terraform/instances';
+import { refusedWhileInUse, takesAway, verbOf } from '@/lib/areas/project/terraform/losses';
 import { scheduleKind } from '@/lib/areas/schedules/kinds/schedule';
 import { scheduleModel } from '@/lib/areas/schedules/model/schedule';
 import * as argument from '@/lib/core/arguments';
 import { lastSegment } from '@/lib/core/names';
 import type { PlanRules } from '@/lib/core/plan-rules';
+import { isChanged } from '@/lib/core/planned-resource';
 import { type Editor, resourceType } from '@/lib/core/resource-type';
 import { ownerOf, putDocument, removeDocument } from '@/lib/terraform/documents';
 import { sortedSet } from '@/lib/util/sets';
@@ -57,7 +59,22 @@ const schedules = resourceType({
   identity: ownName,
   offers: { schedule: ownName },
   put: editSchedule,
-  remove: editSchedule,
+  async remove(editor, values) {
+    await editSchedule(editor, values);
+    takesAway(editor, await ownerOf(editor, values), {
+      resource: ownName(values),
+      act: `${verbOf(editor)} resource policy ${values.name}`,
+      outcome: refusedWhileInUse,
+      // The plan takes it off the VM first, and puts the new one on.
+      concerns: ({ resource }) =>
+        !editor
+          .planned(attachments)
+          .some(
+            ({ source, before }) =>
+              isChanged(source) && lastSegment(before?.instance ?? '') === lastSegment(resource),
+          ),
+    });
+  },
 });
 
 const attachmentArguments = {
