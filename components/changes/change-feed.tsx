@@ -22,7 +22,7 @@ export function ChangeFeed({
             <ChangeList changes={items} />
           ) : (
             <Empty title="No changes seen">
-              The first reading is a baseline. A change shows when a later one differs in meaning.
+              A change shows when a reading differs in meaning from the one before.
             </Empty>
           )
         }

@@ -31,7 +31,7 @@ const ocsfEventSchema = z
   .describe('OCSF 1.8');
 export type OcsfEvent = z.output<typeof ocsfEventSchema>;
 
-export const position = z.union([serial, z.literal('latest')], 'must be the id of an event, or latest');
+const position = z.union([serial, z.literal('latest')], 'must be the id of an event, or latest');
 
 export const listEvents = endpoint({
   method: 'GET',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ProviderSettings } from './planned-resource';
 import * as wire from './wire';
 
-export interface ArgumentOptions {
+interface ArgumentOptions {
   /** The sort of thing that it names, such as `network`. A resource of the plan that offers one settles it. */
   names?: string;
   /** Where it could name any of several, the resource is judged with each. */

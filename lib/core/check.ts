@@ -23,7 +23,7 @@ export interface Violation<Evidence> {
   title: string;
   /** Stored as it is, so it holds nothing that varies while the fault stays the same. */
   evidence: Evidence;
-  /** In place of the check's inputs: it is part of the baseline if none of these kinds was ever read. */
+  /** In place of the check's inputs: it is pre-existing if none of these kinds was ever read. */
   restsOn?: string[];
 }
 
@@ -68,7 +68,7 @@ export interface Check<Value, Evidence> {
   severity: Severity;
   /** What it is given, and so what it reads and at which reach. Null if it judges only Terraform plans. */
   facts: Facts<Value> | null;
-  /** The kinds that its verdict rests on. What it finds at the first read of one is part of the baseline. */
+  /** The kinds that its verdict rests on. What it finds at the first read of one is pre-existing. */
   inputs: string[];
   /** Its findings are announced only once a second poll has confirmed them. */
   needsConfirming?: boolean;

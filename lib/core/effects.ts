@@ -37,7 +37,7 @@ export function labelEffects(before: Record<string, string>, after: Record<strin
   return setEffect('label', pairs(before).sort(), pairs(after).sort(), 'info');
 }
 
-export interface FieldChange {
+interface FieldChange {
   path: string;
   before: unknown;
   after: unknown;

@@ -51,7 +51,7 @@ export interface Forecast {
   undecided?: UndecidedEdit[];
 }
 
-export interface Edit<Body> {
+interface Edit<Body> {
   address: string;
   isOptional?: boolean;
   apply(body: Body | undefined): Body | undefined;

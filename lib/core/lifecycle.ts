@@ -11,7 +11,7 @@ export type Resolution = (typeof resolutions)[number];
 export type FindingState = 'open' | 'muted' | 'resolved';
 
 /** `regraded` is worse only because Plumbline has learnt more, as in a first poll or by a stricter check. */
-export type Step = 'opened' | 'worsened' | 'regraded' | 'eased' | 'muted' | 'unmuted' | 'resolved';
+type Step = 'opened' | 'worsened' | 'regraded' | 'eased' | 'muted' | 'unmuted' | 'resolved';
 
 /** `returned` is for pagers alone. They resolved the incident when the finding left view, and others were told nothing. */
 export type Alert = 'opened' | 'worsened' | 'returned' | 'resolved';
@@ -35,7 +35,7 @@ export interface Observation {
   isBack?: boolean;
 }
 
-export interface Transition extends Standing {
+interface Transition extends Standing {
   /** Null where only its wording or evidence differs. */
   step: Step | null;
   alert: Alert | null;

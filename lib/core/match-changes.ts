@@ -27,7 +27,7 @@ export interface Observation {
   change?: { id: string; summary: string };
 }
 
-export interface Matches {
+interface Matches {
   /** Copies of the reviews that were touched, brought up to date. */
   reviews: Awaiting[];
   /** By change id, the serial of the review that foretold it. */

@@ -67,7 +67,7 @@ export interface Model<Body> {
    * again. Their first appearance is then no change, and a resource without them keeps its version.
    */
   additions?: {
-    /** A violation that `restsOn` this name is part of the baseline when the fields are first read. */
+    /** A violation that `restsOn` this name is pre-existing when the fields are first read. */
     name?: string;
     without(body: Body): Body;
   }[];

@@ -34,7 +34,7 @@ export function muteCovers(mute: MuteTerms, finding: Mutable, node: Placement | 
   );
 }
 
-export type MuteFinder<Mute> = (finding: Mutable, node: Placement | undefined) => Mute | undefined;
+type MuteFinder<Mute> = (finding: Mutable, node: Placement | undefined) => Mute | undefined;
 
 /** Finds, of these mutes, the one that covers a finding for longest. */
 export function muteFinder<Mute extends MuteTerms & { id: string; expiresAt: Date }>(

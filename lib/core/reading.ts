@@ -34,7 +34,7 @@ export interface Reading extends Start {
   digest?: string;
   fingerprint?: string;
   basis?: string;
-  /** When a listing showed that the node was not there. Its first reading is then news, and no baseline. */
+  /** When a listing showed that the node was not there. Its first reading is then news. */
   absentAt?: number;
   counts?: DailyCounts;
   /** It may lack what happened after `caughtUpTo`. Without a bound, as for a file, it may be of any age. */

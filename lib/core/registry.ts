@@ -8,7 +8,7 @@ import type { PlannedKind } from './plan-rules';
 import type { FailedRead } from './reads';
 import type { Rules } from './rules';
 
-export interface Registry {
+interface Registry {
   areas: Area[];
   kinds: Map<string, ReadKind>;
   checks: Map<string, Check<unknown, unknown>>;

@@ -7,7 +7,7 @@ import { storedEstate } from '@/lib/store/estate';
 import { lockEstate } from '@/lib/store/lock';
 import { loadNodes } from '@/lib/store/nodes';
 import { judge } from './judge';
-import { adoptRules, markForLater, type Selection, takeMarks, withoutBaselinesOfNewProjects } from './marks';
+import { adoptRules, markForLater, type Selection, takeMarks, withNewProjectsAsNews } from './marks';
 import type { Stamp } from './periods';
 import { reconcileFindings } from './reconcile';
 import type { Result } from './result';
@@ -27,7 +27,7 @@ async function evaluateSome(tx: Queryable, evaluation: Evaluation, selection: Se
   await lockEstate(tx);
   const rules = await adoptRules(tx, settings);
   const taken = await takeMarks(tx, selection, at, marksAtOnce);
-  const marks = await withoutBaselinesOfNewProjects(tx, taken, round);
+  const marks = await withNewProjectsAsNews(tx, taken, round);
   if (!marks.length) return false;
 
   const stored = await loadNodes(tx, [...new Set(marks.map(({ owner }) => owner))]);

@@ -50,7 +50,7 @@ async function factsBetween(tx: Queryable, digests: string[]): Promise<string[]>
 
 /**
  * Gives the rules in force, having marked whatever they, or other checks, could judge otherwise than the last.
- * What a new or stricter check, or a new rule, finds is a baseline.
+ * What a new or stricter check, or a new rule, finds is pre-existing.
  */
 export async function adoptRules(tx: Queryable, { requiredLogTypes }: DefaultRules): Promise<Rules> {
   const [last] = await tx.$queryRaw<[Evaluator & { config: Partial<Rules> | null }]>`
@@ -92,7 +92,7 @@ export function takeMarks(
 }
 
 /** All that a project holds which appeared in this round is news, though it is being read for the first time. */
-export async function withoutBaselinesOfNewProjects(
+export async function withNewProjectsAsNews(
   tx: Queryable,
   marks: Mark[],
   round: string,

@@ -19,7 +19,7 @@ import { type Period, periodColumns, startPeriods } from './periods';
 
 type Scope = Pick<Mute, 'check'> &
   Partial<Pick<Mute, 'findingId' | 'rank' | 'service' | 'resource' | 'project' | 'folder' | 'label'>>;
-export type MuteRequest = Partial<Record<Exclude<keyof Scope, 'rank'>, string>> &
+type MuteRequest = Partial<Record<Exclude<keyof Scope, 'rank'>, string>> &
   Pick<Mute, 'reason' | 'expiresAt'> & { findingIds?: string[] };
 
 /** Mutes and reopens findings, until each is in the state that the mutes in force give it. */

@@ -25,7 +25,7 @@ function resolved(finding: Period, resolution: Resolution): Period {
 }
 
 /** What a check finds when it, a rule, or a kind that it rests on, is first seen was there all along. */
-function isBaseline(
+function isPreexisting(
   check: Check<unknown, unknown>,
   { restsOn }: Violation<unknown>,
   firstSeen: string[],
@@ -68,7 +68,7 @@ function opened(
   { node, firstSeen }: Result,
   { at, round }: Stamp,
 ): Period {
-  const baseline = isBaseline(check, violation, firstSeen);
+  const baseline = isPreexisting(check, violation, firstSeen);
   return {
     id,
     check: check.id,
@@ -95,10 +95,10 @@ function continued(
     next.rank = Math.max(next.rank, finding.rank);
   if (same(finding, next)) return [];
   // A first poll judges a node again as it reads the node's neighbours.
-  const isStillBaseline = finding.baseline && finding.openedIn === round;
+  const isStillPreexisting = finding.baseline && finding.openedIn === round;
   const isRated = familyOf(facts) || [finding, next].some(({ evidence }) => overrideIn(evidence).length);
   const isRerated = Boolean(isRated) && firstSeen.includes(records.rules.name);
-  return [{ ...next, isOldNews: isStillBaseline || isRerated || firstSeen.includes(check.id) }];
+  return [{ ...next, isOldNews: isStillPreexisting || isRerated || firstSeen.includes(check.id) }];
 }
 
 /** The periods that bring one check's findings in a node in line with its judgement. What it could not judge stays open. */

@@ -11,7 +11,7 @@ import { loadReads } from '@/lib/store/reads';
 import { markStale } from './marks';
 import { type NewEvent, storeEvents } from './log-events';
 
-export type OwnerLookup = Parameters<typeof parseEntry>[1];
+type OwnerLookup = Parameters<typeof parseEntry>[1];
 
 /** A log may name its project by id or by number. */
 export function ownerLookup(nodes: Pick<Node, 'name' | 'projectId'>[]): OwnerLookup {

@@ -47,7 +47,7 @@ async function startVersions(tx: Queryable, edits: Edit[]): Promise<void> {
     FROM ${recordset(rows, 'owner text, kind text, resource text, hash text, format int, refs text[], at float8')}`;
 }
 
-/** A kind's first whole read is a baseline, and a routine difference is no change. */
+/** A kind's first whole read is no change, and nor is a routine difference. */
 function changeOf(
   { resource, before, after, accepted }: Edit,
   rules: Rules,

@@ -23,7 +23,7 @@ type Claimed = Pick<Delivery, 'id' | 'webhookId' | 'body' | 'attempts' | 'replay
   sealed: string;
 };
 
-export interface Courier {
+interface Courier {
   /** Starts sending to each webhook that has something due, and waits for none of them. */
   dispatch(): Promise<void>;
   idle(): Promise<unknown>;

@@ -16,7 +16,7 @@ import { readAround } from './read-logs';
 import { readVisit, sharedIn } from './read-visit';
 import { walk, type WalkOutcome } from './walk';
 
-export interface Diagnosis extends WalkOutcome {
+interface Diagnosis extends WalkOutcome {
   projects: number;
   failures: LocatedFailure[];
 }

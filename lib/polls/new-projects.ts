@@ -23,7 +23,7 @@ async function lastPollWith(db: Db, scopesDigest: string): Promise<Poll | null> 
 
 /**
  * Gives a function that notes, on the visit of a project which an earlier poll would have found, when it was
- * last missing. A project that only new settings or permissions bring into view is a baseline.
+ * last missing. A project that only new settings or permissions bring into view is not new.
  */
 export async function newProjectMarker(
   { db, settings }: PollContext,

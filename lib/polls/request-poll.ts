@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Db, lock, type Queryable } from '@/lib/platform/db/client';
 import { enqueue } from '@/lib/platform/queue/enqueue';
 
-export type Trigger = 'schedule' | 'api' | 'command';
+type Trigger = 'schedule' | 'api' | 'command';
 
 /** The walk is a task like each project, so that a poll cannot end while it may yet find more. */
 export const walkTask = 'walk';

@@ -11,7 +11,7 @@ import { departure, leftovers } from './leftovers';
 import { countProjects, isAppsScriptFolder, withinScopes } from './scope';
 import { exclusionWarnings, failedScopes } from './scope-faults';
 
-export interface Visitor {
+interface Visitor {
   /** A folder, an organization, or a node that has left the scopes. */
   visit(visit: Visit): Promise<void>;
   /** Projects to read. Their ancestors have been visited by now. */

@@ -9,7 +9,7 @@ import { loadConfig } from '@/lib/store/config';
 import { sortedSet } from '@/lib/util/sets';
 import { allOf } from './subset';
 
-export interface ActorFilter {
+interface ActorFilter {
   accepts(caller: Caller): boolean;
   /** Met by every change `c` that has an accepted candidate, and by a few more. */
   narrowing: Prisma.Sql;

@@ -77,7 +77,7 @@ async function concerning(db: Queryable, resource: string): Promise<Prisma.Sql> 
   return Prisma.sql`(resource = ${resource} OR (resource = ANY(${names}) AND ARRAY["beforeId", "afterId"] && ${ids}::bigint[]))`;
 }
 
-export type ChangeFilter = Omit<InputOf<typeof listChanges>, 'limit' | 'cursor' | 'actor' | 'manual'>;
+type ChangeFilter = Omit<InputOf<typeof listChanges>, 'limit' | 'cursor' | 'actor' | 'manual'>;
 
 /** Conditions on the change `c`. Lists, the overview and reports all count by these. */
 export async function changesSql(db: Queryable, filter: ChangeFilter): Promise<Prisma.Sql> {

@@ -12,7 +12,7 @@ export function beyondRemit(what: string): HttpError {
 }
 
 /** It is in one of these projects or folders, and about nobody else's workloads. */
-export function liesWithin(
+function liesWithin(
   { own, projectIds }: Extent,
   { owner, concerns }: Pick<Finding, 'owner' | 'concerns'>,
 ): boolean {

@@ -6,7 +6,7 @@ import { findProject } from '@/lib/store/nodes';
 import { readCursor } from './paging';
 import { allOf, isSubset, nodesIn, type SubsetFilter } from './subset';
 
-export interface ProjectFilter extends SubsetFilter {
+interface ProjectFilter extends SubsetFilter {
   q?: string;
   at?: Date;
 }

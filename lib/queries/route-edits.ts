@@ -6,7 +6,7 @@ import { same } from '@/lib/util/same';
 export type JudgedPeriod = RoutePeriod & { storedAt: Date };
 
 /** A change of a sink or bucket that is known to be older than the reading which found it. */
-export interface RouteEdit {
+interface RouteEdit {
   owner: string;
   kind: string;
   resource: string;

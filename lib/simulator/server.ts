@@ -34,14 +34,14 @@ export const routes: Route[] = [
   ...resourcePolicyRoutes,
 ];
 
-export interface Exchange extends Call {
+interface Exchange extends Call {
   route?: string;
   outcome: Outcome;
   /** Resolves when the reply has gone or the caller has hung up. */
   closed: Promise<unknown>;
 }
 
-export interface Simulator {
+interface Simulator {
   url: string;
   close(): Promise<void>;
 }

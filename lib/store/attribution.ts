@@ -4,7 +4,7 @@ import { candidatesFor, clockSkew, lagAllowance } from '@/lib/core/activity/cand
 import { logsExplorerLink } from '@/lib/core/activity/entry';
 import { groupBy } from '@/lib/util/sets';
 
-export interface Actor {
+interface Actor {
   principal: string;
   at: Date;
   chain: string[];

@@ -5,7 +5,7 @@ import { Prisma } from '@/lib/platform/db/generated/client';
 import { epoch, timestamp } from '@/lib/platform/db/json';
 import { answerEach, type WriteWindow } from './records';
 
-export interface EditWindow extends WriteWindow {
+interface EditWindow extends WriteWindow {
   kind: string;
 }
 

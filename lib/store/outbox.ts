@@ -16,7 +16,7 @@ export async function releaseHeldEvents(tx: Queryable, pollId: string): Promise<
     WHERE "heldPolls" > 0`;
 }
 
-export type PollTrouble = 'poll.failed' | 'poll.stale';
+type PollTrouble = 'poll.failed' | 'poll.stale';
 
 async function announce(tx: Queryable, pollId: string, type: string, text: string): Promise<void> {
   await tx.$executeRaw`INSERT INTO "AlertEvent" ("pollId", type, text) SELECT ${pollId}, ${type}, ${text} WHERE ${anyoneListens}`;

@@ -5,7 +5,7 @@ import { referencesIn } from './configuration';
 import { fieldOf, textOf } from './shape';
 
 /** The settings of one provider block, and which of them come from sensitive variables. */
-export interface Provider {
+interface Provider {
   settings: ProviderSettings;
   secrets: string[];
 }

@@ -1,6 +1,6 @@
 import type { Db } from '@/lib/platform/db/client';
 
-export interface CallCounter {
+interface CallCounter {
   count(api: string, outcome: string): void;
   /** Adds to the totals that all workers share, which /metrics reports. */
   flush(): Promise<void>;

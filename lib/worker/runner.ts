@@ -5,7 +5,7 @@ import { createPool } from '@/lib/platform/db/client';
 import { log } from '@/lib/log';
 import { createPresence } from '@/lib/platform/queue/presence';
 
-export interface Runner {
+interface Runner {
   /** To be called every few seconds. */
   supervise(): Promise<void>;
   stop(): Promise<void>;

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 
 /** Runs work when its turn comes. Undefined where too many wait, the wait grew too long, or the signal ended it. */
-export type Turns = <Result>(signal: AbortSignal, work: () => Promise<Result>) => Promise<Result | undefined>;
+type Turns = <Result>(signal: AbortSignal, work: () => Promise<Result>) => Promise<Result | undefined>;
 
 interface Limits {
   atOnce: number;

@@ -43,7 +43,7 @@ const oddNumbers = [0, -1, 0.5, 2 ** 31, 2 ** 53, 1e308];
 
 const text = fc.constantFrom(...oddTexts);
 const scalar = fc.oneof(text, fc.constantFrom(...oddInstants), fc.constantFrom(...oddNumbers, null, true));
-export const oddValue = fc.oneof(
+const oddValue = fc.oneof(
   { arbitrary: scalar, weight: 4 },
   fc.array(scalar, { maxLength: 3 }),
   fc.dictionary(text, scalar, { maxKeys: 2 }),

@@ -48,7 +48,7 @@ export const defaultRoute = {
   fix: () => ({ summary: 'Narrow it.', notes: [], steps: [] }),
 };
 
-export const routeType = resourceType({
+const routeType = resourceType({
   matches: /^google_compute_route$/,
   arguments: { project: argument.project, name: argument.ownName, dest_range: argument.text() },
   identity: ({ project, name }) => `projects/${project}/global/routes/${name}`,

@@ -37,7 +37,7 @@ const base = {
 const eventOf = (category, uid, fields) =>
   z.strictObject({ ...base, category_uid: z.literal(category), class_uid: z.literal(uid), ...fields });
 
-export const ocsfSchema = z
+const ocsfSchema = z
   .discriminatedUnion('class_uid', [
     eventOf(0, 0, { activity_id: oneOf() }),
     eventOf(2, 2003, {

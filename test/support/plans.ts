@@ -4,7 +4,7 @@ import { reviewStored } from '@/lib/reviews/review-stored';
 export const reviewOf = ({ context }, plan, at) => reviewStored(context, excerptOf(plan), at);
 
 /** An item of `resource_changes`. `more` are further fields of its change. */
-export function resourceChange(address, before, after, more = {}) {
+function resourceChange(address, before, after, more = {}) {
   const [, module_address, type, name] = /^(?:(module\..*)\.)?(\w+)\.([\w-]+)(?:\[.*\])?$/.exec(address);
   const actions = [!before ? 'create' : after ? 'update' : 'delete'];
   return {

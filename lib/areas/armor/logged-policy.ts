@@ -12,7 +12,7 @@ import { armorPolicyKind } from './kinds/armor-policy';
 import { backendKind } from './kinds/backend';
 
 /** A stored version of a policy, with what its request log has to be read by. Times are epoch milliseconds. */
-export interface LoggedPolicy {
+interface LoggedPolicy {
   policy: ArmorPolicy;
   backends: BackendRates;
   /** Since when it has treated requests as it does, and since when one rule has been as it is. */

@@ -22,7 +22,7 @@ interface Wanted {
   until: number;
 }
 
-export interface Sampled {
+interface Sampled {
   /** Why no request could be read. */
   failure: string | null;
   notes: string[];

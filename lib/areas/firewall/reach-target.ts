@@ -18,7 +18,7 @@ export interface Entrance {
   nic?: string;
 }
 
-export interface Target {
+interface Target {
   resource: string;
   entrances: Entrance[];
 }

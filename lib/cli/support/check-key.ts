@@ -5,7 +5,7 @@ import type { Settings } from '@/lib/platform/settings/settings';
 import { lockedWebhooks } from '@/lib/store/locked-webhooks';
 import { messageOf, oneLine } from '@/lib/util/words';
 
-export type KeyCheck = { lockedWebhooks: string[] } | { notChecked: string };
+type KeyCheck = { lockedWebhooks: string[] } | { notChecked: string };
 
 async function findLocked(settings: Settings): Promise<string[]> {
   const { databaseUrl, dataDir } = settings.storage;

@@ -15,7 +15,7 @@ import { UserError } from '@/lib/util/user-error';
 import { listOf } from '@/lib/util/words';
 import { requireData } from './startup';
 
-export interface Freshness {
+interface Freshness {
   /** The end of the last poll or import that read anything. */
   asOf: Date;
   /** What is missing or stale, in sentences. */

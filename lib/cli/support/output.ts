@@ -21,7 +21,7 @@ export function showActivity(activity: string): void {
   if (process.stderr.isTTY) console.error(printable(`${activity}…`));
 }
 
-export interface Progress {
+interface Progress {
   update(done: number, total: number): void;
   end(): void;
 }

@@ -35,7 +35,7 @@ export interface Witness {
 }
 
 /** All that bears on whether one kind is read in one node. */
-export interface Occasion {
+interface Occasion {
   now: number;
   last: StoredRead | undefined;
   /** For the watch: the kinds that entries have touched. */
@@ -49,7 +49,7 @@ export interface Occasion {
 }
 
 /** `confirmed`: the log shows that the last reading still holds. `left`: nothing calls for a new one. */
-export type Standing = 'due' | 'confirmed' | 'left';
+type Standing = 'due' | 'confirmed' | 'left';
 
 function isTouched(kind: ReadKind, touched: string[]): boolean {
   const followed = [kind.reader, ...demandsFor(kind)].flatMap((follower) => follower?.follows ?? []);

@@ -1,6 +1,6 @@
 import { parseExpression } from './syntax';
 
-export interface CanonicalExpression {
+interface CanonicalExpression {
   text: string;
   /** False when the text is not CEL that we can read, and so is compared as it stands. */
   parsed: boolean;

@@ -16,7 +16,7 @@ interface Choice {
 }
 
 /** The name that a resource offers of a sort. `pending` is for one that waits on the question itself. */
-export type Offering = (source: PlannedResource, sort: string) => string | undefined | typeof pending;
+type Offering = (source: PlannedResource, sort: string) => string | undefined | typeof pending;
 export const pending = Symbol('pending');
 
 const everyKey = new RegExp(instanceKey, 'g');

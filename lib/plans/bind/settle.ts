@@ -8,7 +8,7 @@ import {
 import { isRecord } from '@/lib/util/is-record';
 
 /** What settling needs to know beyond the resource. */
-export interface Settling {
+interface Settling {
   candidates(symbol: PlanSymbol, sort: string): string[];
   /** The spelling of a symbol that is called so in the review. */
   spell(label: string): string;

@@ -85,7 +85,7 @@ export function closedLines(closes: PlannedFinding[]): string[] {
   });
 }
 
-export const remarkHeadings: Record<keyof Remarks, string> = {
+const remarkHeadings: Record<keyof Remarks, string> = {
   undecided: 'Undecided',
   warnings: 'The apply may not go as planned',
   notReviewed: 'Not reviewed',

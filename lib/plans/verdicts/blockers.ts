@@ -96,7 +96,7 @@ function changeBlocker(change: Change, effects: Effect[], resources: PlannedReso
   };
 }
 
-export interface Grounds {
+interface Grounds {
   problems: Problem[];
   /** Those that block or are muted. */
   opened: Found[];

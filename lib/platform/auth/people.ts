@@ -27,13 +27,13 @@ export function roleOf(
 }
 
 type Teams = NonNullable<Config['teams']>;
-export type Standing = Pick<Caller, 'role' | 'remit' | 'maintains'>;
+type Standing = Pick<Caller, 'role' | 'remit' | 'maintains'>;
 
 const remitOf = (teams: Teams): Remit =>
   teams.map(({ label, folder, project }) => ({ label, folder, project }));
 
 /** A member of a team is limited to its teams, though the settings would let it see everything. An admin never is. */
-export function standingOf(signIn: SignInSettings, teams: Teams, person: Person): Standing | undefined {
+function standingOf(signIn: SignInSettings, teams: Teams, person: Person): Standing | undefined {
   const role = roleOf(signIn, person);
   const own = teams.filter(
     ({ people = [], groups = [] }) =>

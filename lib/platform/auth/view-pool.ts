@@ -5,7 +5,7 @@ import type { Extent } from './extent';
 import { maskingFunction } from './masking';
 import { type Column, columnsQuery, settingsOf, viewStatements } from './views';
 
-export interface ViewPool {
+interface ViewPool {
   /** A pool of the shared connections, each of which shows this extent for as long as it is borrowed. */
   showing(extent: Extent): pg.Pool;
   end(): Promise<void>;

@@ -2,7 +2,7 @@ import { createPool, type Queryable } from '@/lib/platform/db/client';
 
 const prefix = 'plumbline-worker ';
 
-export interface Presence {
+interface Presence {
   /** Frees the jobs of workers that are gone. Gives false if the connection was lost since the last call. */
   renew(workerId: string): Promise<boolean>;
   end(): Promise<void>;

@@ -12,7 +12,7 @@ import { problemBody, problemOf, problemType } from './problem-response';
 import { provideRuntime, type Runtime } from './runtime';
 import { setSecurityHeaders } from './security-headers';
 
-export interface Dashboard {
+interface Dashboard {
   url: string;
   /** Until this is called, every request gets 503. */
   open(runtime: Runtime): Promise<void>;

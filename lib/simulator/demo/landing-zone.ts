@@ -28,7 +28,7 @@ export const byFactory = { principal: factory, userAgent: userAgents.terraform }
 
 export const teams = `payments checkout catalog search identity shipping support pricing ledger fraud
   growth mobile media partners billing stock reviews analytics ml platform`.split(/\s+/);
-export const environments = ['prod', 'staging', 'dev'];
+const environments = ['prod', 'staging', 'dev'];
 const apps = 'api web jobs db cache events admin edge batch files auth sync feed lab'.split(' ');
 
 const everywhere = [

@@ -2,7 +2,7 @@ import companyPlan from './sample-plan.json';
 
 // The Terraform page loads these in the browser, so they name the large demo's places outright.
 
-export interface SamplePlan {
+interface SamplePlan {
   label: string;
   plan: object;
 }

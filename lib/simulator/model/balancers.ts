@@ -1,7 +1,7 @@
 import type { Project, Wire } from './cloud';
 import { link, region } from './resources';
 
-export interface BalancerOptions {
+interface BalancerOptions {
   /** The names of the VMs in its group. */
   vms: string[];
   port: number;

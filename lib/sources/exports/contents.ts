@@ -9,7 +9,7 @@ import { UserError } from '@/lib/util/user-error';
 import { eachRecord } from './records';
 import { type Fields, unwrap } from './unwrap';
 
-export interface ImportFile {
+interface ImportFile {
   name: string;
   read(): Promise<Uint8Array>;
 }

@@ -9,7 +9,7 @@ import { createEmptyLimit } from './formats/empty-limit';
 /** A file that is held whole has a size limit. One that streams has the same limit on each line. */
 export type Source = Uint8Array | AsyncIterable<Uint8Array>;
 
-export interface LineReader {
+interface LineReader {
   write(text: string, line: number): void;
   /** Is first offered each chunk's text, from the start of a line. Once it takes one, it must take the rest. */
   writeText(text: string, line: number): boolean;

@@ -4,7 +4,7 @@ import { parseEmbedded } from './formats/embedded-json';
 export type Fields = Record<string, unknown>;
 
 /** One thing in a file, as Google's REST APIs give it. `other` is of no use, and no fault. */
-export type Unwrapped = { asset: Fields } | { entry: Fields } | 'other';
+type Unwrapped = { asset: Fields } | { entry: Fields } | 'other';
 
 export const fieldsOf = (value: unknown): Fields | undefined =>
   typeof value === 'object' && value && !Array.isArray(value) ? (value as Fields) : undefined;

@@ -16,7 +16,7 @@ export interface Identity {
   principal?: string;
 }
 
-export interface GateOptions {
+interface GateOptions {
   identity: () => Promise<Identity>;
   limiterOf: (url: string) => Limiter;
   /** Told how each attempt ended: `ok`, or its cause. */

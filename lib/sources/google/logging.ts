@@ -11,7 +11,7 @@ const firstSlice = day;
 /** After a slice that took one page. Logging allows 60 calls a minute, so a quiet month must take few. */
 const sliceGrowth = 8;
 
-export interface ActivityRead {
+interface ActivityRead {
   resourceNames: string[];
   from: number;
   now: number;

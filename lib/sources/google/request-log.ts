@@ -2,7 +2,7 @@ import type { Google } from '@/lib/core/google';
 import type { Failure } from '@/lib/core/reads';
 import { objectsIn, readPages } from './paging';
 
-export interface RequestQuery {
+interface RequestQuery {
   /** A project, or a log view. */
   from: string;
   project: string;
@@ -17,7 +17,7 @@ export interface RequestQuery {
   until: number;
 }
 
-export const mostRequests = 10_000;
+const mostRequests = 10_000;
 const pageSize = 1000;
 /** Logging may give short or empty pages, and allows 60 calls a minute. */
 const mostCalls = 20;

@@ -2,7 +2,7 @@ import type { Google } from '@/lib/core/google';
 import type { Listing } from '@/lib/core/reader';
 import { readPages } from './paging';
 
-export interface TotalsQuery {
+interface TotalsQuery {
   metric: string;
   /** The label of the monitored resource to sum by. */
   label: string;

@@ -9,7 +9,7 @@ import { createInventory, type Inventory, type ParsedAssets } from './inventory'
 
 type Content = Item['of'];
 
-export interface ListingFault {
+interface ListingFault {
   /** A scope whose listing failed, or the owner of an asset that could not be understood. */
   name: string;
   contents: Content[];

@@ -11,7 +11,7 @@ import type { ArmorRequest } from './simulation-schema';
 import { type Literal, termsOf } from './terms';
 import { outcomeWords, ruleName } from './words';
 
-export interface Example {
+interface Example {
   request: ArmorRequest;
   text: string;
 }

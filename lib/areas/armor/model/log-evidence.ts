@@ -11,7 +11,7 @@ import { type Term, termsOf } from './terms';
  * What an entry proves, given the policy that made it: the rule that it names matched, and those before it did not.
  * That settles tests which only Google can evaluate, wherever a new rule repeats them.
  */
-export interface LogEvidence {
+interface LogEvidence {
   /** Whether that policy could have made the entry. If not, the entry proves nothing. */
   fits(entry: RequestEntry, subject: Subject): boolean;
   /** For entries that fit: whether a rule matched, where they prove it. */

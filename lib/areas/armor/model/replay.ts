@@ -23,7 +23,7 @@ export interface Proposal extends Versions {
   sampleRate?: number;
 }
 
-export interface Replayer {
+interface Replayer {
   /** Takes a log entry, or undefined for a record of another sort. */
   add(entry: Record<string, unknown> | undefined): void;
   result(): Replay;

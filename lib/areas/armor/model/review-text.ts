@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/util/sets';
 import { listOf, oneLine, plural } from '@/lib/util/words';
 import type { Review } from './review-schema';
 
-export const statusWords = { changed: 'real change', noise: 'no real change', unchanged: 'untouched' };
+const statusWords = { changed: 'real change', noise: 'no real change', unchanged: 'untouched' };
 
 export function headline({ policies, realChange, notReviewed }: Review): string {
   const real = policies.flatMap(({ changes }) => changes).filter((change) => change.real).length;
@@ -19,7 +19,7 @@ export function headline({ policies, realChange, notReviewed }: Review): string 
 const mostAddresses = 100;
 
 /** One line for each reason. */
-export function notReviewedLines({ notReviewed }: Review): string[] {
+function notReviewedLines({ notReviewed }: Review): string[] {
   return [...groupBy(notReviewed, ({ reason }) => reason)].map(
     ([reason, items]) =>
       `${listOf(

@@ -39,7 +39,7 @@ function subjectOf(policy: ArmorPolicy, request: ArmorRequest): Subject {
   return { address: addressOf(ip) ?? 0n, attributes, knowsHeader, signatures: [] };
 }
 
-export interface Evaluation {
+interface Evaluation {
   /** The first rule that surely matches. */
   decider?: ArmorRule;
   /** Earlier rules that cannot be evaluated here, and preview rules that would or might match. */

@@ -42,7 +42,7 @@ export function doubtWords({ rule, reason, count: requests }: Replay['undecidedB
   return `${plural(requests, 'request')} ${requests === 1 ? 'turns' : 'turn'} on ${reason}${rule === null ? '' : `, in ${ruleName(rule)}`}`;
 }
 
-export function exampleWords({ address, method, url, userAgent }: RequestExample): string {
+function exampleWords({ address, method, url, userAgent }: RequestExample): string {
   return `${address} ${method} ${url}${userAgent && ` (${userAgent})`}`;
 }
 

@@ -19,7 +19,7 @@ interface Named {
 }
 
 /** `touched` says that a plan changes it. */
-export type FileProposal = Proposal & { touched?: boolean };
+type FileProposal = Proposal & { touched?: boolean };
 
 const backendType = /^google_compute_(region_)?backend_service$/;
 

@@ -90,7 +90,7 @@ function whileMoving({ ancestors }: CoveragePeriod, move: Stretch): Interlude[] 
 }
 
 /** All that is on record of one project, and of the policies above it. */
-export interface CoverageRecord {
+interface CoverageRecord {
   /** Oldest first. */
   periods: CoveragePeriod[];
   routes: RoutePeriod[];

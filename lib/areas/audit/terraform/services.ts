@@ -20,7 +20,7 @@ async function turn(
   });
 }
 
-export const services = resourceType({
+const services = resourceType({
   matches: /^google_project_service$/,
   arguments: {
     project: argument.project,

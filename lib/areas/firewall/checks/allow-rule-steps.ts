@@ -4,7 +4,7 @@ import { hclLabel, hclList, hclString, shellWord } from '@/lib/util/quote';
 import { sortedSet } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
 
-export interface AllowRule {
+interface AllowRule {
   /** What it lets through, for the steps' titles. */
   what: string;
   host: string;

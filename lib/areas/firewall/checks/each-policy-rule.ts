@@ -40,16 +40,16 @@ function eachPolicyRule<Evidence extends RuleEvidence>(
 }
 
 /**
- * Facts about the whole estate are not told what is being read for the first time. So a finding is part of the baseline
+ * Facts about the whole estate are not told what is being read for the first time. So a finding is pre-existing
  * if its policy is as it was first read, and that was less than `age` ago.
  */
-export function inBaseline<Evidence>(
+export function asPreexisting<Evidence>(
   verdict: RuleVerdict<Evidence>,
   { firstReadAt, now }: PolicyAnalysis,
   age = Infinity,
 ): RuleVerdict<Evidence> {
-  const isBaseline = firstReadAt !== undefined && now - firstReadAt < age;
-  return isBaseline && typeof verdict === 'object' ? { restsOn: [], ...verdict } : verdict;
+  const isPreexisting = firstReadAt !== undefined && now - firstReadAt < age;
+  return isPreexisting && typeof verdict === 'object' ? { restsOn: [], ...verdict } : verdict;
 }
 
 /** For a check on rules of every kind. A project's own policies are judged with its VPC rules, and the others once for all. */

@@ -9,7 +9,7 @@ import { intersect, subtract, union } from '@/lib/core/net/spans';
 import { formatTraffic, trafficSet } from '@/lib/core/net/traffic';
 import type { Severity } from '@/lib/core/severity';
 import { listOf } from '@/lib/util/words';
-import { everyRule, inBaseline } from './each-policy-rule';
+import { everyRule, asPreexisting } from './each-policy-rule';
 import type { RuleEvidence, RuleVerdict } from './each-rule';
 import { networkFacts } from './network-facts';
 import { disablingSteps, sourceSteps } from './rule-steps';
@@ -123,7 +123,7 @@ export const openToInternet: Check<NetworkAnalysis, Evidence> = {
     policy({ rule, clause, exposure }, policy) {
       if (typeof exposure !== 'object') return exposure;
       const named = { name: refWords(clause.ref), ...rule };
-      return inBaseline<Evidence>(
+      return asPreexisting<Evidence>(
         violationOf(named, exposure, { incomplete: policy.incomplete, gkeManaged: false }),
         policy,
       );

@@ -17,7 +17,7 @@ import { countingIn } from './insights';
 import { type Stretch, stretchesOf } from './stretches';
 
 /** What must be known beyond the policy's own projects before a quiet rule counts as unused. */
-export interface PolicyCoverage {
+interface PolicyCoverage {
   /** The projects whose networks have the policy. */
   hosts: Placement[];
   /** Whose logs may hold its edits. */

@@ -4,7 +4,7 @@ import { isGkeManaged } from '@/lib/areas/firewall/model/rule';
 import { disablingSteps, prioritySteps } from './rule-steps';
 import { refWords, type RuleRef, type Clause } from '@/lib/areas/firewall/model/clauses';
 import { listOf } from '@/lib/util/words';
-import { everyRule, inBaseline } from './each-policy-rule';
+import { everyRule, asPreexisting } from './each-policy-rule';
 import type { RuleEvidence, RuleVerdict } from './each-rule';
 import { networkFacts } from './network-facts';
 
@@ -49,7 +49,7 @@ export const shadowed: Check<NetworkAnalysis, Evidence> = {
     ending: fixedOnPassing,
     vpc: ({ rule, shadowers }) => judge(rule.name, rule.action, shadowers, isGkeManaged(rule)),
     policy: ({ clause: { ref }, shadowers }, policy) =>
-      inBaseline<Evidence>(judge(refWords(ref), ref.action, shadowers, false), policy),
+      asPreexisting<Evidence>(judge(refWords(ref), ref.action, shadowers, false), policy),
   }),
 
   explain: ({ shadowers, gkeManaged }) => [

@@ -8,7 +8,7 @@ import { disablingSteps } from './rule-steps';
 import { missedAutopilots } from '@/lib/areas/firewall/model/targeting';
 import { day } from '@/lib/util/time';
 import { listOf, plural } from '@/lib/util/words';
-import { everyRule, inBaseline } from './each-policy-rule';
+import { everyRule, asPreexisting } from './each-policy-rule';
 import type { RuleEvidence, RuleVerdict } from './each-rule';
 import { networkFacts } from './network-facts';
 
@@ -81,7 +81,7 @@ export const unused: Check<NetworkAnalysis, Evidence> = {
         { hitsFresh: !gaps?.length, now },
         { gkeManaged: false, projects },
       );
-      return inBaseline<Evidence>(verdict, policy, day);
+      return asPreexisting<Evidence>(verdict, policy, day);
     },
   }),
 

@@ -14,7 +14,7 @@ const essential = trafficSet(['tcp/53', 'udp/53', 'tcp/443', 'tcp/10250']);
 /** The API server, and the Konnectivity tunnel that carries kubectl logs, exec and webhooks. */
 export const controlPlanePorts = ['443', '8132'];
 
-export interface ClusterRanges {
+interface ClusterRanges {
   nodes: SpanSet;
   pods: SpanSet;
   controlPlane: SpanSet;

@@ -26,7 +26,7 @@ export interface Servers {
 }
 
 /** The workloads of the group's own project on its network. */
-export interface Workloads {
+interface Workloads {
   instances: Located<Instance>[];
   clusters: ClusterNodes[];
 }

@@ -84,7 +84,7 @@ function rewired(before: Instance, after: Instance): boolean {
   return !same(wiring(before), wiring(after));
 }
 
-export const instanceDetails = 'VM details';
+const instanceDetails = 'VM details';
 
 function withoutDetails(instance: Instance): Instance {
   return { ...instance, labels: undefined, machineType: undefined, canIpForward: undefined };

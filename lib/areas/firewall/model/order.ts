@@ -19,7 +19,7 @@ export function appliesToNetwork({ targetNetworks }: PolicyRule, network: string
 const defaultPriority = 1000;
 
 /** A policy, or the network's own rules. */
-export type Layer = FirewallPolicy | 'vpc';
+type Layer = FirewallPolicy | 'vpc';
 
 /** Google's order of evaluation, in one region or, with none, what holds in all of them. */
 export function layersOf(network: string, effective: EffectivePolicies[], region = ''): Layer[] {

@@ -31,7 +31,7 @@ export interface PolicyAnalysis {
   now: number;
 }
 
-export interface PolicySurroundings {
+interface PolicySurroundings {
   /** Each order of rules that the policy stands in, at least up to its own. */
   orders: Clause[][];
   /** Asked only for a rule of which `needsWorkloads` is true. */

@@ -91,7 +91,7 @@ function rulesEffects(what: string, before: PolicyRule[], after: PolicyRule[]): 
   );
 }
 
-export function policyEffects(before: FirewallPolicy, after: FirewallPolicy): Effect[] {
+function policyEffects(before: FirewallPolicy, after: FirewallPolicy): Effect[] {
   return prefixed(after.name, [
     ...valueEffect('id', lastSegment(before.resource ?? ''), lastSegment(after.resource ?? ''), 'low'),
     ...valueEffect('type', before.type, after.type, 'high'),

@@ -16,7 +16,7 @@ import {
 import type { Network } from './network';
 import type { RuleRef, Clause } from './clauses';
 
-export interface Leg {
+interface Leg {
   direction: Flow['direction'];
   /** Whose firewall this is. */
   at: string;
@@ -83,7 +83,7 @@ function legOf(
   return { leg, pieces: all };
 }
 
-export type ReachOutcome = Outcome | 'mixed';
+type ReachOutcome = Outcome | 'mixed';
 
 export function combined(outcomes: ReachOutcome[]): ReachOutcome {
   const [only = 'unknown', ...others] = new Set(outcomes);

@@ -15,7 +15,7 @@ export const poolArguments = {
   network_config: argument.block({ pod_ipv4_cidr_block: argument.note }, incidental),
 };
 
-export const location = argument.text({ ifOmitted: 'defaulted', ifUnknown: 'symbol', setting: 'zone' });
+const location = argument.text({ ifOmitted: 'defaulted', ifUnknown: 'symbol', setting: 'zone' });
 
 export const clusterArguments = {
   project: argument.project,
@@ -62,7 +62,7 @@ export const clusterArguments = {
   endpoint: argument.note,
 };
 
-export type PoolValues = argument.ValuesOf<typeof poolArguments>;
+type PoolValues = argument.ValuesOf<typeof poolArguments>;
 export type ClusterValues = argument.ValuesOf<typeof clusterArguments>;
 
 function wirePool({ name, node_config, network_config }: PoolValues): object {

@@ -83,7 +83,7 @@ export const policyArguments = {
   rule: argument.blocks(ruleArguments),
 };
 
-export const associationArguments = {
+const associationArguments = {
   ...placeArguments,
   name: argument.note,
   firewall_policy: policyLink,
@@ -92,8 +92,8 @@ export const associationArguments = {
 
 export const associationShape = { matches: associationType, arguments: associationArguments };
 
-export type RuleValues = argument.ValuesOf<typeof ruleArguments>;
-export type PolicyValues = argument.ValuesOf<typeof policyArguments>;
+type RuleValues = argument.ValuesOf<typeof ruleArguments>;
+type PolicyValues = argument.ValuesOf<typeof policyArguments>;
 
 export function policyRuleIn(values: RuleValues): PolicyRule {
   const { match, target_secure_tag, target_secure_tags, direction } = values;

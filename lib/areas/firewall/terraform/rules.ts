@@ -29,7 +29,7 @@ const ends = {
   target_service_accounts: accounts,
 };
 
-export const ruleArguments = {
+const ruleArguments = {
   project: argument.project,
   name: argument.ownName,
   network: argument.text({ names: 'network' }),

@@ -29,7 +29,7 @@ const subnetArguments = {
   ),
 };
 
-export type SubnetValues = argument.ValuesOf<typeof subnetArguments>;
+type SubnetValues = argument.ValuesOf<typeof subnetArguments>;
 
 function subnetName({ project, region, name }: SubnetValues): string {
   return `${projectName(project)}/regions/${lastSegment(region)}/subnetworks/${name}`;

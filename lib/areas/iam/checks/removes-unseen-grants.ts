@@ -6,7 +6,7 @@ import { groupBy } from '@/lib/util/sets';
 import { listOf, plural } from '@/lib/util/words';
 
 /** A policy as it is, and as a plan would leave it. */
-export interface PlannedWrite {
+interface PlannedWrite {
   owner: string;
   before: IamPolicy;
   after: IamPolicy;

@@ -2,7 +2,7 @@ import type { Placement } from '@/lib/core/node';
 import { groupBy } from '@/lib/util/sets';
 import { listOf, plural } from '@/lib/util/words';
 
-export interface Ability {
+interface Ability {
   words: string;
   /** Joins the words to a place. */
   preposition: string;
@@ -41,7 +41,7 @@ export const productionName = /^(prod|production|prd)$/i;
 export const environmentLabels = ['env', 'environment', 'stage'];
 
 /** By its label, or else by a word in its id. */
-export function isProduction({ labels, projectId }: Pick<Placement, 'labels' | 'projectId'>): boolean {
+function isProduction({ labels, projectId }: Pick<Placement, 'labels' | 'projectId'>): boolean {
   const labelled = environmentLabels.flatMap((key) => labels[key] ?? []);
   return (labelled.length ? labelled : (projectId?.split('-') ?? [])).some((word) =>
     productionName.test(word),

@@ -11,7 +11,7 @@ export const holdingSchema = z.object({
 });
 export type Holding = z.output<typeof holdingSchema>;
 
-export function bindingsOf(member: string, policy: IamPolicy | undefined): Binding[] {
+function bindingsOf(member: string, policy: IamPolicy | undefined): Binding[] {
   return policy?.bindings.filter(({ members }) => members.includes(member)) ?? [];
 }
 

@@ -13,7 +13,7 @@ const otherAgentDomains = new Set(
   storage-transfer-service`.split(/\s+/),
 );
 
-export interface Member {
+interface Member {
   /** An `account` is any workload's identity. `derived` stands for those who hold a basic role on a project. */
   type: 'public' | 'person' | 'group' | 'domain' | 'account' | 'agent' | 'derived' | 'deleted';
   domain?: string;

@@ -1,7 +1,7 @@
 import { lastSegment, nodeTypeOf } from '@/lib/core/names';
 import { hclString } from '@/lib/util/quote';
 
-export interface PolicyOwner {
+interface PolicyOwner {
   id: string;
   gcloud: string;
   terraformPrefix: string;

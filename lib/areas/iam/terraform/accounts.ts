@@ -13,9 +13,9 @@ const accountArguments = {
   disabled: argument.flag(),
 };
 
-export type Account = argument.ValuesOf<typeof accountArguments>;
+type Account = argument.ValuesOf<typeof accountArguments>;
 
-export function emailOf({ project, account_id }: Account): string {
+function emailOf({ project, account_id }: Account): string {
   if (account_id.includes('@')) return lastSegment(account_id);
   // The project example.com:shop has accounts at shop.example.com.
   const domain = lastSegment(projectName(project)).split(':').toReversed().join('.');

@@ -28,7 +28,7 @@ export interface OpenPolicy {
 }
 
 /** Something that has a policy, with the three types by which Terraform writes that. */
-export interface PolicyHolder<Shape extends Arguments> extends Pick<ResourceType, 'isFallback' | 'others'> {
+interface PolicyHolder<Shape extends Arguments> extends Pick<ResourceType, 'isFallback' | 'others'> {
   /** What stands between `google_` and `_iam_`, as a pattern. */
   family: string;
   /** Those that say whose policy it is. */

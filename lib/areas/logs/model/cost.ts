@@ -7,7 +7,7 @@ export interface NewLog {
   requests?: number;
 }
 
-export interface Estimate {
+interface Estimate {
   monthly: { low: number; high: number } | null;
   measured: number;
   unmeasured: number;

@@ -11,7 +11,7 @@ interface Pending {
 }
 
 /** The answers that an entry may have. A question that is left out may have any. */
-export type Entry = Map<string, { answers: bigint; because: Choices }>;
+type Entry = Map<string, { answers: bigint; because: Choices }>;
 
 // These bound the time and the stack for one condition.
 const mostSteps = 50_000;

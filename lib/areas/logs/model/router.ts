@@ -26,7 +26,7 @@ export interface Routing {
   destinations: Map<string, Place>;
 }
 
-export interface End {
+interface End {
   end: (typeof ends)[number];
   destination: string;
   retentionDays?: number;

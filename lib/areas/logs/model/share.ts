@@ -4,7 +4,7 @@ import { findEntry } from './find-entry';
 import type { shares } from './path-terms';
 
 /** How many of the entries meet a condition. */
-export type Share = (typeof shares)[number];
+type Share = (typeof shares)[number];
 
 const noneMeets = perObject((open: Open) => findEntry(open, false) === 'none');
 const someMeet = perObject((open: Open) => findEntry(open, true) instanceof Map);
@@ -14,7 +14,7 @@ export const isNone = (condition: Condition): boolean =>
   typeof condition === 'boolean' ? !condition : noneMeets(condition);
 
 /** Provably, some entry meets it. */
-export const occurs = (condition: Condition): boolean =>
+const occurs = (condition: Condition): boolean =>
   typeof condition === 'boolean' ? condition : someMeet(condition);
 
 /** Weighs the terms together, so that two sinks which split a log between them take all of it. */

@@ -5,7 +5,7 @@ import { constraintsOf, type Guardrail } from './guardrails';
 import { inEffect, isEnforced, isOpen, type Level, type Limit, limitWhere } from './in-effect';
 import type { Rule } from './policy';
 
-export interface Weakening {
+interface Weakening {
   constraint: string;
   severity: Severity;
   /** Follows a node's name, as in "turns off iam.disableServiceAccountKeyCreation". */

@@ -22,7 +22,7 @@ export const mostSteps = 100_000;
 /** Evaluation never yields, so one meter serves every expression. */
 export const meter = { left: 0, hasUnknowns: false };
 
-export const tooCostly = `it takes more than ${mostSteps.toLocaleString('en')} steps`;
+const tooCostly = `it takes more than ${mostSteps.toLocaleString('en')} steps`;
 
 /** No expression can name these, since an identifier cannot begin with @. */
 export const guards = { field: '@field', loop: '@loop' };

@@ -38,7 +38,7 @@ export const verbOf = ({ source }: Editor): string => (source.action === 'replac
 export const refusedWhileInUse =
   'Google refuses to delete what is in use, so the apply stops part-way, with its other edits made.';
 
-export interface Loss extends Omit<Breakage, 'needs'> {
+interface Loss extends Omit<Breakage, 'needs'> {
   /** Narrows what needs the resource to what needs the part that goes. */
   concerns?(dependent: Dependent): boolean;
   /** A new one of the same name serves as well as the old. */

@@ -5,7 +5,7 @@ import pg from 'pg';
 import { type Cluster, forgetServer, recordedUrl, startCluster } from './cluster';
 
 /** The connection by which a command shows that it still needs the server. */
-export interface Member {
+interface Member {
   url: string;
   client: pg.Client;
 }

@@ -7,7 +7,7 @@ import { messageOf } from '@/lib/util/words';
 import { openCluster, prepareDataDir, stopCluster } from './cluster';
 import { enter, isLastMember } from './member';
 
-export interface PostgresServer {
+interface PostgresServer {
   url: string;
   leave(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import { UserError } from '@/lib/util/user-error';
 /** Beyond one for each line that holds something. */
 const mostEmptyLines = 1_000_000;
 
-export interface EmptyLimit {
+interface EmptyLimit {
   /** An empty page or YAML document holds no more than a blank line, and takes longer to read. */
   addEmpty(): void;
   addFilled(lines: number): void;
