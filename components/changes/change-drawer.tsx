@@ -43,7 +43,7 @@ function ChangeDetail({ id }: { id: string }): ReactNode {
               'Pull request': change.review ? (
                 <ReviewLinks review={change.review} />
               ) : (
-                'No recorded review foretold it'
+                'It is in no reviewed plan'
               ),
               Happened: (
                 <>

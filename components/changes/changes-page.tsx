@@ -66,7 +66,7 @@ export function ChangesPage(): ReactNode {
           onChange={({ target }) => set({ manual: target.checked ? 'true' : null })}
         />
         <Checkbox
-          label="Not foretold by a review"
+          label="Not in a reviewed plan"
           checked={Boolean(filters.unreviewed)}
           onChange={({ target }) => set({ unreviewed: target.checked ? 'true' : null })}
         />

@@ -92,11 +92,7 @@ export function takeMarks(
 }
 
 /** All that a project holds which appeared in this round is news, though it is being read for the first time. */
-export async function withNewProjectsAsNews(
-  tx: Queryable,
-  marks: Mark[],
-  round: string,
-): Promise<Mark[]> {
+export async function withNewProjectsAsNews(tx: Queryable, marks: Mark[], round: string): Promise<Mark[]> {
   if (!marks.some(({ firstSeen }) => firstSeen.length)) return marks;
   const created = await tx.$queryRaw<{ owner: string }[]>`
     SELECT owner FROM "Change" WHERE "pollId" = ${round} AND kind = 'project' AND type = 'created'`;

@@ -29,7 +29,7 @@ function storedCheck(id: string): Check<OwnFacts, Evidence> {
     id,
     expects: `Nothing matches your organization's check ${id}`,
     risk: 'It breaks a rule that your organization has set for itself.',
-    remedy: ({ remedy, title }) => oneLine(remedy ?? `Mend: ${title}`).replace(/\.$/, ''),
+    remedy: ({ remedy, title }) => oneLine(remedy ?? `Fix: ${title}`).replace(/\.$/, ''),
     severity: 'medium',
     facts: ownFacts,
     inputs: [],
