@@ -23,7 +23,7 @@ const threadsAtOnce = 2;
 /** More are read than run, so that a slow sender leaves no thread idle. Node itself ends a request after five minutes. */
 const turnLimits = { atOnce: 2 * threadsAtOnce, mostWaiting: 200, longestWait: 3 * minute };
 const uploadMemory = 2048;
-const largestKeptHeap = 256 * megabyte;
+const largestKeptHeap = 512 * megabyte;
 
 const stopping = { status: 503, detail: 'Plumbline is stopping. Try again once it is back.' };
 const busy = { status: 429, detail: 'Too many uploads are waiting for their turn. Try again in a minute.' };
