@@ -83,6 +83,11 @@ function mayHarm({ kind, subjects }: StoredChange, facts: Facts<unknown>): boole
   return !isUnsettled && (!matters || !subjects.length || subjects.some(matters));
 }
 
+/** Its own node comes first, and then the few folders and organizations. */
+function nearness({ owner }: StoredChange, { node }: Subject): number {
+  return node.name === owner ? -1 : Number(Boolean(node.projectId));
+}
+
 async function harmsIn(
   estate: Estate,
   facts: Facts<unknown>,
@@ -93,6 +98,7 @@ async function harmsIn(
     .filter((change) => mayHarm(change, facts))
     .flatMap((change) =>
       reach(change, facts)
+        .toSorted((a, b) => nearness(change, a) - nearness(change, b))
         .slice(0, mostJudged)
         .map((subject) => ({ change, subject })),
     );

@@ -280,6 +280,21 @@ it('pages once for a drift that denies everything', async () => {
   expect(pager.events.map(({ event_action }) => event_action)).toEqual(['trigger', 'resolve']);
 });
 
+it("rates the loss of a writer's grant by the sink's finding, among many projects", async () => {
+  const { cloud, organization, other } = smallCloud();
+  for (let count = 0; count < 25; count++) addProject(cloud, `idle-${count}`, { parent: organization.name });
+  const writerIdentity = 'serviceAccount:service-org-1@gcp-sa-logging.iam.gserviceaccount.com';
+  const destination = 'pubsub.googleapis.com/projects/other/topics/siem';
+  organization.sinks = [{ name: 'siem', includeChildren: true, destination, writerIdentity }];
+  other.iamPolicies = {
+    'topics/siem': { bindings: [{ role: 'roles/pubsub.publisher', members: [writerIdentity] }] },
+  };
+  const plumbline = await polled(cloud);
+  other.iamPolicies['topics/siem'].bindings = [];
+  const [changes, findings] = await weighed(plumbline, 'logs.writer-unauthorized');
+  expect([Object.values(changes), findings]).toEqual([['high'], { siem: 'high' }]);
+});
+
 it('blames a lost log on the sinks that carried it, when many are edited at once', async () => {
   const { cloud, app, organization } = guardedCloud();
   const sink = (name, filter) => ({
