@@ -36,7 +36,7 @@ describeWithShared('the shared plans, in the running product', () => {
       expect({ ...JSON.parse(stdout), reviewedAt: review.reviewedAt }, name).toEqual(review);
       await textOf(shown).toContain(headline(review));
       const text = await shown.innerText();
-      for (const { title } of review.blockers) expect(text, name).toContain(title);
+      for (const { points } of review.blockers) expect(text, name).toContain(points[0]);
       for (const { severity, checks, title } of review.problems) {
         if (severity === 'low') expect(await shown.textContent(), name).toContain(title);
         else for (const check of checks) expect(text, name).toContain(check);

@@ -108,6 +108,13 @@ describe('a blocker', () => {
     });
   });
 
+  it('names the argument of a rule that Plumbline does not know', async () => {
+    const result = await review(create('google_compute_firewall.f', { ...open('22'), source_zones: ['a'] }));
+    expect(result.undecided).toMatchObject([
+      { reason: expect.stringMatching(/does not know the field source.?zones/i) },
+    ]);
+  });
+
   it('is given for a grant on a type that is not read', async () => {
     const grant = (member) =>
       create('google_cloud_tasks_queue_iam_member.m', {

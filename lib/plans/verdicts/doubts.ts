@@ -73,8 +73,8 @@ export async function remarksOn(
       return sources.map(({ address }) => ({ address, code, doubt }));
     });
   const byAddress = groupBy((await Promise.all(blamed)).flat(), ({ address, code, doubt }) =>
-    // Checks that give no reason of their own lack the same readings.
-    [address, code, doubt.reasons?.length ? doubt.check.id : ''].join(' '),
+    // Each check that tolerates doubt has reasons of its own.
+    [address, code, code === 'doubt-tolerated' ? doubt.check.id : ''].join(' '),
   );
   return Promise.all(
     [...byAddress.values()].map(async (own) => {

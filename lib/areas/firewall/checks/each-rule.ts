@@ -25,9 +25,12 @@ export function eachRule<Evidence extends RuleEvidence>(
     const { facts, rules } = all;
     if (!facts.rulesFresh) return { violations: [], unknown: 'all' };
     const [violations, unknown]: [Violation<Evidence>[], string[]] = [[], []];
+    const reasons: Record<string, string[]> = {};
     for (const analysis of rules.filter(({ rule }) => !rule.disabled)) {
       const { resource, rule, notUnderstood } = analysis;
       const verdict = notUnderstood.length ? 'unknown' : judge(analysis, all);
+      if (notUnderstood.length)
+        reasons[resource] = notUnderstood.map((part) => `Plumbline does not know ${part}`);
       if (verdict === 'unknown') unknown.push(resource);
       else if (verdict)
         violations.push({
@@ -38,6 +41,11 @@ export function eachRule<Evidence extends RuleEvidence>(
         });
     }
     // Hits are counted by the day, so each midnight moves the 30 days on.
-    return { violations, unknown, recheckAt: facts.usage.size ? startOfDay(facts.now) + day : undefined };
+    return {
+      violations,
+      unknown,
+      reasons,
+      recheckAt: facts.usage.size ? startOfDay(facts.now) + day : undefined,
+    };
   };
 }
