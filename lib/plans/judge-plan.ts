@@ -35,13 +35,13 @@ export interface Judged {
   bound: BoundPlan['resources'];
 }
 
-function viewsOf({ estate, now, rules }: Live, draft: Draft): Views {
+function viewsOf({ estate, now, rules, mayHaveFindings }: Live, draft: Draft): Views {
   const view: Views['with'] = (includes) => plannedEstate(estate, draft, now, includes);
   const before: PlannedEstate = {
     ...estate,
     place: (node) => (draft.made.has(node.name) ? undefined : node),
   };
-  return { before, after: view(() => true), with: view, rules, now };
+  return { before, after: view(() => true), with: view, rules, now, mayHaveFindings };
 }
 
 function explained(shifts: Shift[], blame: Blame, opened: boolean): Promise<Found[]> {
@@ -115,7 +115,7 @@ export async function judgePlan(live: Live, plan: BoundPlan, draft: Draft): Prom
   const views = viewsOf(live, draft);
   const differences = [...draft.holdings.values()].flatMap(differencesIn);
   const reached = await reachOf(live, draft, differences);
-  const comparison = await compareAll(live.estate, views, reached);
+  const comparison = await compareAll(live, views, reached);
   const outlook = outlookOf(views, plan, draft, differences);
   const said = await saidIn(draft, outlook);
   const reviews = await Promise.all(

@@ -13,6 +13,7 @@ import { loadPlaces } from '@/lib/queries/edits';
 import { queryStatus } from '@/lib/queries/polls';
 import { loadRules } from '@/lib/store/config';
 import { storedEstate } from '@/lib/store/estate';
+import { findingsLookup } from '@/lib/store/findings-lookup';
 import { reviewVault } from '@/lib/store/forecasts';
 import { loadMutesInForce } from '@/lib/store/mutes';
 import { loadNamer } from '@/lib/store/nodes';
@@ -70,10 +71,12 @@ export async function examineStored(
   async function review(tx: Queryable): Promise<StoredReview> {
     await tx.$executeRaw`SET TRANSACTION READ ONLY`;
     const muteOf = muteFinder(await loadMutesInForce(tx, at));
+    const rules = await loadRules(tx, await defaultsOf(tx, settings));
     const live: Live = {
       estate: storedEstate(tx),
       relations: storedRelations(tx),
-      rules: await loadRules(tx, await defaultsOf(tx, settings)),
+      rules,
+      mayHaveFindings: findingsLookup(tx, rules, at),
       isMuted: (finding, node) => muteOf(finding, node) !== undefined,
       places: () => loadPlaces(tx),
       namer: () => loadNamer(tx),

@@ -1,5 +1,6 @@
 import type { Places } from '@/lib/core/edits';
 import type { Estate } from '@/lib/core/estate';
+import type { Facts } from '@/lib/core/facts';
 import type { Kind } from '@/lib/core/kind';
 import type { Mutable } from '@/lib/core/mutes';
 import { type Placement, publicName } from '@/lib/core/node';
@@ -15,6 +16,8 @@ export interface Live {
   relations: Relations;
   rules: Rules;
   isMuted(finding: Mutable, node: Placement): boolean;
+  /** False where the checks of these facts are known to find nothing in the node now. */
+  mayHaveFindings(node: Placement, facts: Facts<unknown>): Promise<boolean>;
   /** Gives a function that puts the names of folders into a sentence. */
   namer(): Promise<(text: string) => string>;
   /** Where a fix may be proposed. */

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Estate } from '@/lib/core/estate';
 import type { Topic } from '@/lib/core/facts';
 import { documentKinds } from '@/lib/core/registry';
+import type { Live } from '@/lib/plans/draft/live';
 import { once } from '@/lib/util/memoize';
 import { chunksOf, groupBy } from '@/lib/util/sets';
 import { compare, type Comparison, type Views } from './compare';
@@ -11,7 +11,7 @@ import type { Reached } from './reach';
 const [nodesLoadedAtOnce, nodesJudgedAtOnce] = [500, 25];
 
 /** Asks for what the facts declare of these nodes and their ancestors, so that the estate has it when they come to it. */
-function load(estate: Estate, reached: Reached[]): Promise<unknown> {
+function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<unknown> {
   const wanted = once<string, Set<string>>(() => new Set());
   const owners = new Set<string>();
   function want(owner: string, topics: Topic[] = []): void {
@@ -23,16 +23,17 @@ function load(estate: Estate, reached: Reached[]): Promise<unknown> {
     for (const ancestor of node.ancestors) want(ancestor, facts.reads.ancestors);
   }
   const kinds = documentKinds();
-  return Promise.all(
-    [...owners].flatMap((owner) => [
+  return Promise.all([
+    ...[...owners].flatMap((owner) => [
       ...kinds.flatMap((kind) => (wanted(owner).has(kind.name) ? estate.documents(owner, kind) : [])),
       estate.failures(owner),
     ]),
-  );
+    ...reached.map(({ node, facts }) => mayHaveFindings(node, facts)),
+  ]);
 }
 
 /** Postgres loads the next nodes while these are judged. They are judged a few at a time, so that the work dies young. */
-export async function compareAll(live: Estate, views: Views, reached: Reached[]): Promise<Comparison> {
+export async function compareAll(live: Live, views: Views, reached: Reached[]): Promise<Comparison> {
   const batches = chunksOf([...groupBy(reached, ({ node }) => node.name).values()], nodesLoadedAtOnce);
   // While some wait for Postgres, others are judged.
   const limit = pLimit(2);

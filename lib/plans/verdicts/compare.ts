@@ -1,21 +1,19 @@
 import type { Check, Judgement, NeededGrant, Violation } from '@/lib/core/check';
 import type { Facts } from '@/lib/core/facts';
 import { isPolled, type Placement } from '@/lib/core/node';
-import type { Rules } from '@/lib/core/rules';
 import { rankOf, type Severity } from '@/lib/core/severity';
 import { judge } from '@/lib/evaluate/judge';
+import type { Live } from '@/lib/plans/draft/live';
 import type { PlannedEstate } from '@/lib/plans/draft/planned-estate';
 import type { Patch } from '@/lib/plans/draft/patch';
 import { without } from '@/lib/util/sets';
 import type { Reached } from './reach';
 
 /** The estate with none, some or all of a plan's patches taken. */
-export interface Views {
+export interface Views extends Pick<Live, 'rules' | 'now' | 'mayHaveFindings'> {
   before: PlannedEstate;
   after: PlannedEstate;
   with(includes: (patch: Patch) => boolean): PlannedEstate;
-  rules: Rules;
-  now: number;
 }
 
 /** One key of one check in one node, or `all` of them. */
@@ -62,12 +60,17 @@ export async function judgementsIn(
   return node && isPolled(node) ? (await judge(estate, facts, { node, rules, now })).judgements : [];
 }
 
+function isClean({ violations, unknown = [] }: Judgement): boolean {
+  return !violations.length && !unknown.length;
+}
+
 /** Runs the checks before and after the plan, and gives what differs. */
 export async function compare(views: Views, reached: Reached): Promise<Comparison> {
   const { opens, closes, doubts }: Comparison = { opens: [], closes: [], doubts: [] };
-  const [before = [], after = []] = await Promise.all(
-    [views.before, views.after].map((estate) => judgementsIn(estate, views, reached.node, reached.facts)),
-  );
+  const { node, facts } = reached;
+  const after = await judgementsIn(views.after, views, node, facts);
+  const mayDiffer = !after.every(isClean) || (await views.mayHaveFindings(node, facts));
+  const before = mayDiffer ? await judgementsIn(views.before, views, node, facts) : [];
   for (const [index, { check }] of (after.length ? after : before).entries()) {
     const [was, is] = [before[index], after[index]];
     const standing = new Map(was?.violations.map((violation) => [keyOf(violation), violation]));
