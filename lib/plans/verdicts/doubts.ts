@@ -10,6 +10,8 @@ import { listOf } from '@/lib/util/words';
 import { bearingOn, type Blame, sourcesOf } from './blame';
 import { type Comparison, isUnknown, type Question } from './compare';
 
+type Doubt = Comparison['doubts'][number];
+
 const collectionOf = (resource: string): string | undefined => resource.split('/').at(-2);
 
 /** That one rule or VM cannot be judged says nothing of another. */
@@ -40,9 +42,10 @@ async function unreadInputs(estate: Estate, { reached: { node }, check }: Questi
   return levels.flat();
 }
 
-async function whyOf(estate: Estate, doubt: Comparison['doubts'][number]): Promise<string> {
-  if (doubt.reasons?.length) return `, since ${listOf(doubt.reasons)}`;
-  const unread = await unreadInputs(estate, doubt);
+async function whyOf(estate: Estate, doubts: Doubt[]): Promise<string> {
+  const reasons = [...new Set(doubts.flatMap(({ reasons }) => reasons ?? []))];
+  if (reasons.length) return `, since ${listOf(reasons)}`;
+  const unread = doubts[0] ? await unreadInputs(estate, doubts[0]) : [];
   return unread.length ? `, for want of ${listOf(unread)}` : ' from what has been read';
 }
 
@@ -58,7 +61,7 @@ function subjectOf({ reached: { node }, key }: Question): string {
  */
 export async function remarksOn(
   estate: Estate,
-  doubts: Comparison['doubts'],
+  doubts: Doubt[],
   weighty: Set<Difference>,
   blame: Blame,
 ): Promise<Remark[]> {
@@ -84,7 +87,10 @@ export async function remarksOn(
       return {
         address,
         code,
-        reason: `${listOf(checks)} cannot be judged for ${listOf(subjects)}${await whyOf(estate, own[0].doubt)}`,
+        reason: `${listOf(checks)} cannot be judged for ${listOf(subjects)}${await whyOf(
+          estate,
+          own.map(({ doubt }) => doubt),
+        )}`,
       };
     }),
   );
