@@ -26,18 +26,22 @@ async function timeOf(bin, command, env) {
   }
 }
 
-async function measure(what, bin, command, target) {
-  await withDatabase(async ({ url }) => {
+async function measure(bin, command) {
+  return withDatabase(async ({ url }) => {
     const env = { DATABASE_URL: url };
     const { code, stderr } = await launch(['import', ...world], env, { bin }).ended;
     if (code) throw new Error(stderr);
-    report(
-      `${what}, on ${plans.length} plans of public modules`,
-      `${(await timeOf(bin, command, env)).toFixed(0)} ms`,
-      target,
-    );
+    return timeOf(bin, command, env);
   });
 }
 
-await measure('The CI client', undefined, ['dist/plumbline-plan.mjs'], 'under 290 ms');
-await measure('plumbline plan --server', undefined, ['bin/plumbline.js', 'plan'], 'none');
+const reportMean = (what, time, target, more = '') =>
+  report(`${what}, on ${plans.length} plans of public modules`, `${time.toFixed(0)} ms${more}`, target);
+
+// BENCH_COMPARE names the bin/plumbline.js of a built release 0.2.0, which then runs against its own server.
+const other = process.env.BENCH_COMPARE;
+const otherTime = other && (await measure(other, [other, 'plan']));
+if (other) reportMean('plumbline plan --server of 0.2.0', otherTime, 'none');
+const time = await measure(undefined, ['dist/plumbline-plan.mjs']);
+reportMean('The CI client', time, '0.4 x', other && `, ${(time / otherTime).toFixed(2)} x`);
+reportMean('plumbline plan --server', await measure(undefined, ['bin/plumbline.js', 'plan']), 'none');
