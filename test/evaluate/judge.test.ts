@@ -74,5 +74,6 @@ it('runs a check again only where something that it declares has changed', async
 
   routes.push({ name: 'out', destRange: '10.0.0.0/8' });
   await plumbline.poll();
-  expect(judged).toEqual(['app']);
+  // Once to weigh the change, and once for the findings.
+  expect(judged).toEqual(['app', 'app']);
 });

@@ -279,6 +279,7 @@ describe('a plan review', () => {
     expect(opensIn(review)).toEqual({
       'firewall.open-to-internet': ['alpha-prod'],
       'firewall.autopilot-tag-mismatch': ['alpha-prod'],
+      'firewall.control-plane-open': ['alpha-prod'],
     });
     expect(summaries(review)).toContainEqual(expect.stringMatching(/^APIs: .*compute.*container/));
   });
@@ -414,6 +415,7 @@ describe('a plan review', () => {
     expect(recreated.opens).toMatchObject([
       { check: 'plan.destroys-data', resource: 'projects/app/locations/europe-west1/clusters/pay' },
       { check: 'firewall.autopilot-tag-mismatch', resource: 'projects/host/global/firewalls/to-pay' },
+      { check: 'firewall.control-plane-open', severity: 'low' },
     ]);
     expect(recreated.warnings).toMatchObject([{ reason: expect.stringContaining('deletion_protection') }]);
 
