@@ -428,7 +428,10 @@ describe('a plan review', () => {
     const search = [
       create(
         'google_container_cluster.search',
-        { ...cluster, name: 'search', enable_autopilot: false, remove_default_node_pool: true },
+        {
+          ...{ ...cluster, name: 'search', enable_autopilot: false, remove_default_node_pool: true },
+          master_authorized_networks_config: [{ cidr_blocks: [{ cidr_block: '10.0.0.0/8' }] }],
+        },
         { after_unknown: { node_pool: true, node_config: true } },
       ),
       create(
