@@ -22,6 +22,8 @@ export const records = {
   policyWrites: { name: 'policy-writes' },
   edits: { name: 'edits' },
   declared: { name: 'declared' },
+  /** Written when the facts are judged, so it is never news. */
+  lastCoverage: { name: 'last-coverage' },
   /** Given with the subject. */
   rules: { name: 'rules' },
 } satisfies Record<string, Topic>;

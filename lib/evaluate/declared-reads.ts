@@ -50,7 +50,7 @@ export function declaredReads(estate: Estate, facts: Facts<unknown>, node: Place
     referrers: (host) => neighbours(() => estate.referrers(host)),
     outcome: (owner, kind) => allow(owner, kind).outcome(owner, kind),
     listedUntil: estate.listedUntil,
-    lastCoverage: estate.lastCoverage,
+    lastCoverage: (owner) => allow(owner, records.lastCoverage).lastCoverage(owner),
     documents: (owner, kind, only) => allow(owner, kind).documents(owner, kind, only),
     history: (owner, kind) => allow(owner, kind).history(owner, kind),
     lastEdits: (owner, kind) => allow(owner, kind).lastEdits(owner, kind),

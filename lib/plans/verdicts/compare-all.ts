@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Topic } from '@/lib/core/facts';
+import { records, type Topic } from '@/lib/core/facts';
 import { documentKinds } from '@/lib/core/registry';
 import type { Live } from '@/lib/plans/draft/live';
 import { once } from '@/lib/util/memoize';
@@ -27,6 +27,7 @@ function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<un
     ...[...owners].flatMap((owner) => [
       ...kinds.flatMap((kind) => (wanted(owner).has(kind.name) ? estate.documents(owner, kind) : [])),
       estate.failures(owner),
+      wanted(owner).has(records.lastCoverage.name) && estate.lastCoverage(owner),
     ]),
     ...reached.map(({ node, facts }) => mayHaveFindings(node, facts)),
   ]);

@@ -49,7 +49,10 @@ export async function auditOf(estate: Estate, { node, rules }: Subject): Promise
 export const auditFacts: Facts<AuditFacts> = {
   name: 'audit',
   about: 'project',
-  reads: { node: [servicesKind, auditableServicesKind, records.rules], ancestors: lineageKinds },
+  reads: {
+    node: [servicesKind, auditableServicesKind, records.rules, records.lastCoverage],
+    ancestors: lineageKinds,
+  },
   heeds: { 'iam-policy': (line) => !isGrantLine(line) },
   async gather(estate, subject) {
     const audit = await auditOf(estate, subject);
