@@ -1,4 +1,5 @@
 import { sortedSet } from '@/lib/util/sets';
+import { isAgentAddress } from './agents';
 import type { Dependency, Model } from './model';
 import { projectOf } from './names';
 
@@ -40,6 +41,7 @@ export function accountName(email: string): string | undefined {
   if (email === 'default') return defaultAccountPath;
   const [, number] = /^(\d+)-compute@developer\.gserviceaccount\.com$/.exec(email) ?? [];
   if (number) return `projects/${number}/${defaultAccountPath}`;
-  const [, project] = /^(?!service-|[pfo]\d+-\d+@)[^@]+@(.+)\.iam\.gserviceaccount\.com$/.exec(email) ?? [];
+  if (isAgentAddress(email)) return undefined;
+  const [, project] = /^[^@]+@(.+)\.iam\.gserviceaccount\.com$/.exec(email) ?? [];
   return project && `projects/${project.replace(/^([^.]+)\.(.+)$/, '$2:$1')}/serviceAccounts/${email}`;
 }

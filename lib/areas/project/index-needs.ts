@@ -24,7 +24,7 @@ export async function indexNeeds(sql: RunSql): Promise<void> {
       }));
       await sql(
         `UPDATE "Version" v SET refs = f.refs FROM jsonb_to_recordset($2) f(hash text, format int, refs text[])
-         WHERE kind = $1 AND "validTo" IS NULL AND (v.hash, v.format) = (f.hash, f.format)`,
+         WHERE kind = $1 AND "validTo" IS NULL AND (v.hash, v.format) = (f.hash, f.format) AND v.refs IS DISTINCT FROM f.refs`,
         [name, JSON.stringify(rows)],
       );
     }

@@ -16,5 +16,5 @@ export const projectArea: Area = {
   planRules: {
     types: [folders, projects, projectLookups, billingLinks, topics, storageBuckets, databasesAndKeys],
   },
-  migrations: { needs: indexNeeds },
+  migrations: { needs: indexNeeds, account_needs: indexNeeds },
 };

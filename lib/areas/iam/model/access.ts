@@ -1,10 +1,9 @@
 import { type Binding } from '@/lib/core/iam/policy';
 import { sortedSet } from '@/lib/util/sets';
 import { conditionHolds } from './conditions';
-import { mayBeNewAgent, parseMember } from './members';
+import { parseMember, standsForAgent } from './members';
 import { placeWords } from '@/lib/core/iam/resource-names';
 import { isBasicRole, type Roles } from './role-definition';
-import { holdsSymbol } from '@/lib/core/symbols';
 
 /** One policy that bears on a resource. Without `bindings`, it could not be read. */
 export interface PolicyAt {
@@ -48,7 +47,7 @@ function includes(listed: string, member: string, role: string, access: Access):
   if (listed === member) return true;
   const [holder, asked] = [parseMember(listed), parseMember(member)];
   if (holder.type === 'public') return true;
-  if (asked.type === 'agent' && holdsSymbol(member) && mayBeNewAgent(listed)) return true;
+  if (standsForAgent(listed, member)) return true;
   if (holder.type === 'domain') return asked.type === 'person' && asked.domain === holder.domain;
   if (holder.type === 'derived') return holdsBasicRole(listed, member, access);
   const isSet = holder.type === 'group' || (listed.startsWith('principalSet:') && asked.type !== 'agent');

@@ -1,17 +1,7 @@
+import { isAgentAddress } from '@/lib/core/agents';
 import { deletedPrincipal, isPublic } from '@/lib/core/iam/member';
-import { isSymbol } from '@/lib/core/symbols';
+import { holdsSymbol, isSymbol } from '@/lib/core/symbols';
 import { memoize } from '@/lib/util/memoize';
-
-/** Anyone can name an account service-123, so an agent is known by its domain. Most are under gcp-sa-. */
-const otherAgentDomains = new Set(
-  `bigquery-encryption cloud-filer cloud-memcache-sa cloud-ml.google.com cloud-redis cloud-tpu cloudcomposer-accounts
-  compute-system container-analysis container-engine-robot containerregistry crashlytics-bigquery-prod
-  dataflow-service-producer-prod dataproc-accounts dlp-api endpoints-portal fcm-bq-export-prod firebase-rules
-  firebase-sa-management gae-api-prod.google.com gcf-admin-robot gcp-gae-service genomics-api.google.com
-  gs-project-accounts performance-bq-export-prod predictions-bq-export-prod remotebuildexecution security-center-api
-  serverless-robot-prod service-consumer-management service-networking sourcerepo-service-accounts
-  storage-transfer-service`.split(/\s+/),
-);
 
 interface Member {
   /** An `account` is any workload's identity. `derived` stands for those who hold a basic role on a project. */
@@ -25,11 +15,9 @@ function accountOf(address: string): Member {
   const [, cluster] = /^(.+)\.svc\.id\.goog\[/.exec(address) ?? [];
   if (cluster) return { type: 'account', project: cluster };
   const [name = '', domain = ''] = address.split('@');
-  const [, host = '', isOfProject] = /^(.+?)(\.iam)?\.gserviceaccount\.com$/.exec(domain) ?? [];
-  const isAgent = isOfProject
-    ? /^gcp-(sa|ri)-/.test(host) || otherAgentDomains.has(host)
-    : ['cloudservices', 'cloudbuild', 'system'].includes(host);
-  if (isAgent) return { type: 'agent', project: /^(?:service-|project-)?(\d+)$/.exec(name)?.[1] };
+  if (isAgentAddress(address))
+    return { type: 'agent', project: /^(?:service-|project-)?(\d+)$/.exec(name)?.[1] };
+  const [, host = ''] = /^(.+?)(\.iam)?\.gserviceaccount\.com$/.exec(domain) ?? [];
   if (host === 'developer') return { type: 'account', project: /^(\d+)-compute$/.exec(name)?.[1] };
   // The project example.com:app is app.example.com in an address.
   const project = (host === 'appspot' ? name : host).replace(/^([^.]+)\.(.+)$/, '$2:$1');
@@ -49,9 +37,10 @@ export const parseMember = memoize((member): Readonly<Member> => {
   return { type: 'account', project: /^\/\/iam\.googleapis\.com\/projects\/(\d+)\//.exec(id)?.[1] };
 });
 
+const agentServices = ['gke', 'compute', 'apis'] as const;
 const agentDomains = { gke: 'container-engine-robot', compute: 'compute-system' };
 
-export function agentOf(service: 'gke' | 'compute' | 'apis', projectNumber: string): string {
+export function agentOf(service: (typeof agentServices)[number], projectNumber: string): string {
   return service === 'apis'
     ? `serviceAccount:${projectNumber}@cloudservices.gserviceaccount.com`
     : `serviceAccount:service-${projectNumber}@${agentDomains[service]}.iam.gserviceaccount.com`;
@@ -60,6 +49,13 @@ export function agentOf(service: 'gke' | 'compute' | 'apis', projectNumber: stri
 /** A plan spells an address that it makes from a new project's number so, and it may be any of that project's agents. */
 export function mayBeNewAgent(member: string): boolean {
   return isSymbol(/^serviceAccount:([^@]+)@/.exec(member)?.[1] ?? '');
+}
+
+/** Whether such a member is taken for this agent. A new project has no number yet, so its agents are spelled with its id. */
+export function standsForAgent(member: string, agent: string): boolean {
+  if (!mayBeNewAgent(member) || parseMember(agent).type !== 'agent') return false;
+  const { project = '' } = parseMember(member);
+  return holdsSymbol(agent) || agentServices.some((service) => agentOf(service, project) === agent);
 }
 
 /** The workload identity pool of which a member is every identity. For GitHub's issuer, that is every repository. */
