@@ -21,7 +21,12 @@ folder.policy.bindings = [
     condition: { title: 'Friday', expression: 'request.time.getDayOfWeek() == 5' },
   },
 ];
-app.policy.bindings = [{ role: 'roles/run.developer', members: [`serviceAccount:${account('deployer')}`] }];
+app.policy.bindings = [
+  {
+    role: 'roles/run.developer',
+    members: ['deployer', 'service-deployer'].map((name) => `serviceAccount:${account(name)}`),
+  },
+];
 app.iamPolicies = {
   [`serviceAccounts/${account('deployer')}`]: {
     bindings: [{ role: creator, members: [`serviceAccount:${account('ci')}`] }],
@@ -51,6 +56,11 @@ describe('a planned grant', () => {
     });
   });
 
+  it("is told by what an account can do that is named like Google's agents", async () => {
+    const { blockers } = await review(actingAs('service-deployer', lee));
+    expect(blockers[0].title).toContain('act as service-deployer@app, which can deploy');
+  });
+
   it('passes where its member holds all of it already', async () => {
     expect(await review(onProject('a', 'roles/editor', ops))).toMatchObject({
       verdict: 'pass',
@@ -73,5 +83,31 @@ describe('a planned grant', () => {
     expect((await review(actingAs('terraform', sam))).blockers).toMatchObject([
       { severity: 'high', title: expect.stringContaining('act as terraform@app, which can grant roles on') },
     ]);
+  });
+});
+
+describe('a whole pool whose provider has a condition', () => {
+  const member = `principalSet://iam.googleapis.com/projects/${app.number}/locations/global/workloadIdentityPools/github/*`;
+  const providerIn = (project) =>
+    create('google_iam_workload_identity_pool_provider.p', {
+      project,
+      workload_identity_pool_id: 'github',
+      attribute_condition: 'assertion.repository_owner == "acme"',
+    });
+
+  it.each(['app', app.number])('may act as an account, with the provider in %s', async (project) => {
+    expect((await review(actingAs('deployer', member), providerIn(project))).verdict).toBe('pass');
+  });
+
+  it("is not narrowed by a provider of another project's pool", async () => {
+    expect((await review(actingAs('deployer', member), providerIn('other'))).verdict).toBe('block');
+  });
+
+  it.each([
+    ['organization', { org_id: '1' }],
+    ['cloud_run_v2_service', { project: 'app', name: 'api' }],
+  ])('may not be an owner: %s', async (family, target) => {
+    const grant = create(`google_${family}_iam_member.a`, { ...target, role: 'roles/owner', member });
+    expect((await review(grant, providerIn('app'))).verdict).toBe('block');
   });
 });

@@ -3,7 +3,7 @@ import { sinkWriter } from '@/lib/simulator/model/agents';
 import { assetsOf } from '@/lib/simulator/routes/assets';
 import { smallCloud } from '@/test/support/cloud';
 import { lines } from '@/test/support/imports';
-import { reviewerOf } from '@/test/support/memory-live';
+import { reviewerOf, reviewerOfCloud } from '@/test/support/memory-live';
 import { create, destroy, planOf } from '@/test/support/plans';
 
 const { cloud, organization, folder, app } = smallCloud();
@@ -60,6 +60,38 @@ describe('a planned grant on a resource', () => {
     expect(await reviewed(plan)).toEqual(blocks());
     expect(await reviewed(plan, { approvedGrants: [{ ...grant, reason: 'Tests our API' }] })).toEqual(passes);
   });
+
+  it("is undecided there while the organization's domain is not known", async () => {
+    const undecided = async (member, config) => {
+      const grant = { project: 'app', name: 'api', role: 'roles/run.invoker', member };
+      const review = await reviewerOfCloud(smallCloud().cloud, { config });
+      return (await review(planOf(create('google_cloud_run_v2_service_iam_member.a', grant)))).undecided;
+    };
+    const lee = 'user:lee@partner.example';
+    const off = { check: 'iam.outside-member', severity: 'off', reason: 'We have many partners' };
+    expect(await undecided(lee)).toMatchObject([
+      { code: 'not-judged', reason: expect.stringContaining('trustedDomains is not set') },
+    ]);
+    expect(await undecided(lee, { trustedDomains: ['partner.example'] })).toEqual([]);
+    expect(await undecided(lee, { overrides: [off] })).toEqual([]);
+    expect(await undecided('serviceAccount:ci@app.iam.gserviceaccount.com')).toEqual([]);
+  });
+
+  it.each(['cloud-cdn-fill', 'https-lb', 'cloud-ml', 'gae-api-prod'])(
+    "passes for the project's own agent at %s, and not for a stranger's",
+    async (domain) => {
+      const to = (number) =>
+        reviewed([
+          create('google_storage_bucket_iam_member.a', {
+            bucket: 'files',
+            role: 'roles/storage.objectViewer',
+            member: `serviceAccount:service-${number}@${domain}.iam.gserviceaccount.com`,
+          }),
+        ]);
+      expect(await to(app.number)).toEqual(passes);
+      expect(await to('999')).toEqual(blocks('iam.outside-member projects/app/buckets/files'));
+    },
+  );
 });
 
 it('is undecided about a new grant of an unknown role on a folder, and not for one that was there', async () => {

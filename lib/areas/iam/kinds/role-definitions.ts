@@ -67,7 +67,7 @@ export const predefinedRoleKind: Kind<RoleDefinition> = {
   },
 };
 
-const policyKinds = [iamPolicyKind, resourcePolicyKind, instancePolicyKind];
+const roleGrantingKinds = [iamPolicyKind, resourcePolicyKind, instancePolicyKind];
 
 /** Most projects define none, so a project is asked only once one of its policies has granted one. */
 async function readCustomRoles(input: ReaderInput): Promise<Answer> {
@@ -75,7 +75,7 @@ async function readCustomRoles(input: ReaderInput): Promise<Answer> {
   if (!project.id) return listRoles(input, name);
   const [parent, last] = [`projects/${project.id}`, previous(customRoleKind)];
   if ((last?.digest ?? emptyDigest) !== emptyDigest) return listRoles(input, parent);
-  const policies = await Promise.all(policyKinds.filter(isDue).map(read));
+  const policies = await Promise.all(roleGrantingKinds.filter(isDue).map(read));
   const isUsed = policies
     .flatMap(bodiesIn<{ bindings: Binding[] }>)
     .some(({ bindings }) => bindings.some(({ role }) => definerOf(role) === parent));
@@ -92,7 +92,7 @@ export const customRoleKind: Kind<RoleDefinition> = {
   informsOthers: true,
   reader: {
     on: ['organization', 'project'],
-    follows: policyKinds,
+    follows: roleGrantingKinds,
     read: readCustomRoles,
   },
   composed: {

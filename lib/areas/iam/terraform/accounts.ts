@@ -22,14 +22,14 @@ function emailOf({ project, account_id }: Account): string {
   return `${account_id}@${domain}.iam.gserviceaccount.com`;
 }
 
-const accountName = (values: Account): string =>
+const declaredName = (values: Account): string =>
   `${projectName(values.project)}/serviceAccounts/${emailOf(values)}`;
 
 function tell(editor: Editor, values: Account, text: string): void {
   editor.tell({
     kind: 'service-account',
     project: lastSegment(values.project),
-    resource: accountName(values),
+    resource: declaredName(values),
     label: `Service account ${emailOf(values)}`,
     effects: [{ severity: 'info', text }],
   });
@@ -37,7 +37,7 @@ function tell(editor: Editor, values: Account, text: string): void {
 
 async function lose(editor: Editor, values: Account, verb: string, outcome: string): Promise<void> {
   takesAway(editor, await ownerOf(editor, values), {
-    resource: accountName(values),
+    resource: declaredName(values),
     act: `${verb} service account ${emailOf(values)}`,
     outcome,
     // To disable an account that only holds grants is the safe way to retire it.
@@ -48,7 +48,7 @@ async function lose(editor: Editor, values: Account, verb: string, outcome: stri
 export const accounts = resourceType({
   matches: /^(data\.)?google_service_account$/,
   arguments: accountArguments,
-  identity: accountName,
+  identity: declaredName,
   offers: { account: emailOf, member: (values) => `serviceAccount:${emailOf(values)}` },
   labels: (values, { source }) => (values.project ? { [emailOf(values)]: source.address } : {}),
   async put(editor, values, before) {

@@ -9,8 +9,7 @@ import { projectName } from '@/lib/terraform/names';
 import { same } from '@/lib/util/same';
 import { without } from '@/lib/util/sets';
 import { type OpenPolicy, withMembers } from './grants';
-import { openUnread } from './other-policies';
-import { openStored } from './resource-policies';
+import { openResource } from './resource-policies';
 
 const someone = argument.text({ ifUnknown: 'symbol' });
 const entryArguments = {
@@ -39,9 +38,8 @@ function policyOf({ project }: Dataset, entries: argument.ValuesOf<typeof entryA
   return parseIamPolicy({ bindings: datasetBindings({ access }, lastSegment(project)) });
 }
 
-async function open(editor: Editor, values: Dataset, shown: IamPolicy): Promise<OpenPolicy> {
-  const name = datasetName(values);
-  return (await openStored(editor, name)) ?? openUnread(editor, name, lastSegment(values.project), shown);
+function open(editor: Editor, values: Dataset, shown: IamPolicy): Promise<OpenPolicy> {
+  return openResource(editor, datasetName(values), lastSegment(values.project), shown);
 }
 
 const datasetArguments = {

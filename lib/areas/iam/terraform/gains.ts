@@ -113,7 +113,7 @@ async function meaningsOf(
       text: `lets ${namesOf(told)} ${able}${first.condition ? ', under a condition' : ''}`,
       keys: told.map(findingKey),
       standsFor: ({ text }) => text.startsWith(`${roleWords(first)} granted to `),
-      isHarmless: gaining.every(({ member }) => isNarrowedPool(outlook.planned, member)),
+      isHarmless: Boolean(account) && gaining.every(({ member }) => isNarrowedPool(outlook.planned, member)),
       isHarm: reach.length > 0 && !(await isTrueOfAll(told, isSafe)),
     },
   ];

@@ -1,18 +1,25 @@
 import { rolesAt } from '@/lib/areas/iam/checks/access';
 import { settingsIn } from '@/lib/areas/iam/checks/settings';
 import { grantEffects } from '@/lib/areas/iam/model/grant-effects';
+import { faultsOf } from '@/lib/areas/iam/model/grant-faults';
 import type { Setting } from '@/lib/areas/iam/model/grant-severity';
 import * as argument from '@/lib/core/arguments';
 import { grantName } from '@/lib/core/check';
-import { grantsOf, type IamPolicy } from '@/lib/core/iam/policy';
+import type { Estate } from '@/lib/core/estate';
+import { type Grant, grantsOf, type IamPolicy } from '@/lib/core/iam/policy';
 import { placeWords } from '@/lib/core/iam/resource-names';
+import type { Effect } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';
+import type { Placement } from '@/lib/core/node';
+import { ratedBy } from '@/lib/core/overrides';
 import type { Values } from '@/lib/core/planned-resource';
 import type { Editor, Naming } from '@/lib/core/resource-type';
+import { atLeast } from '@/lib/core/severity';
 import { textOf } from '@/lib/terraform/shape';
 import { emptyPolicy } from './grant-values';
 import { grantTypes, type OpenPolicy } from './grants';
 import { isNarrowedPool } from './pool-providers';
+import { accountGivenBy } from './reach';
 import { policyShownBy } from './unseen-grants';
 
 const notOfTarget = /^(id|etag|project|region|zone|location|role|members?|policy_data|deletion_\w+)$/;
@@ -29,25 +36,50 @@ function targetOf(values: Values, { source, symbol }: Naming): string {
 }
 
 /** Who is an outsider, and what a role allows, is taken from the resource's project, or else from the organization. */
-async function settingFor(
-  editor: Editor,
-  project: string | undefined,
-  on: string,
-  policy: IamPolicy,
-): Promise<Setting> {
-  const estate = editor.drafted();
+async function nodeFor(estate: Estate, project: string | undefined): Promise<Placement | undefined> {
   const own = project ? await estate.node(`projects/${project}`) : undefined;
-  const node = own ?? (await estate.allNodes()).find(({ ancestors }) => !ancestors.length);
-  if (!node) return { on };
+  return own ?? (await estate.allNodes()).find(({ ancestors }) => !ancestors.length);
+}
+
+async function settingFor(editor: Editor, node: Placement, on: string, policy: IamPolicy): Promise<Setting> {
+  const estate = editor.drafted();
   const grants = [...grantsOf(policy).values()];
   const { settingOf } = await settingsIn(estate, { node, rules: editor.rules }, grants);
   const names = grants.map(({ role }) => role);
+  const roles = await rolesAt(estate, node, names);
   const setting = settingOf(on);
+  const actsAsNarrowedPool = ({ role, member }: Grant): boolean =>
+    Boolean(accountGivenBy({ on, role, permissions: roles.get(role) })) &&
+    isNarrowedPool(editor.planned, member);
   return {
     ...setting,
-    roles: await rolesAt(estate, node, names),
-    isApproved: (grant) => setting.isApproved?.(grant) || isNarrowedPool(editor.planned, grant.member),
+    roles,
+    isApproved: (grant) => setting.isApproved?.(grant) || actsAsNarrowedPool(grant),
   };
+}
+
+/** A new grant that the checks could not judge in a stored policy is undecided here too. */
+function remarkOnDoubts(editor: Editor, node: Placement, grants: Grant[], setting: Setting): void {
+  for (const { check, doubt } of grants.flatMap((grant) => faultsOf(grant, setting))) {
+    const { severity } = ratedBy(editor.rules, node, { check, severity: 'medium' });
+    if (doubt && atLeast('medium').includes(severity))
+      editor.remark('not-judged', `${check} cannot be judged for ${placeWords(setting.on)}, since ${doubt}`);
+  }
+}
+
+/** Tells a change to a policy, with the grants that it leaves there, which may settle a need. */
+export function tellPolicy(
+  editor: Editor,
+  resource: string,
+  project: string | undefined,
+  policy: IamPolicy,
+  effects: Effect[],
+): void {
+  const label = `IAM policy of ${placeWords(resource)}`;
+  const gives = [...grantsOf(policy).values()].flatMap(({ member, role, condition }) =>
+    condition ? [] : grantName(member, role, resource),
+  );
+  editor.tell({ kind: 'iam-policy', project: project ?? null, resource, label, effects, gives });
 }
 
 /** A policy that was not read, of which the plan shows `shown`. */
@@ -66,12 +98,12 @@ export function openUnread(
       // A replacement is told once, as what its second half leaves.
       if (editor.isRemoving && source.action === 'replace') return;
       const after = change(editor.isRemoving ? shown : emptyPolicy);
-      const effects = grantEffects(shown, after, await settingFor(editor, project, resource, after));
-      const label = `IAM policy of ${placeWords(resource)}`;
-      const gives = [...grantsOf(after).values()].flatMap(({ member, role, condition }) =>
-        condition ? [] : grantName(member, role, resource),
-      );
-      editor.tell({ kind: 'iam-policy', project: project ?? null, resource, label, effects, gives });
+      const node = await nodeFor(editor.drafted(), project);
+      const setting = node ? await settingFor(editor, node, resource, after) : { on: resource };
+      const held = grantsOf(shown);
+      const granted = [...grantsOf(after)].flatMap(([key, grant]) => (held.has(key) ? [] : grant));
+      if (node) remarkOnDoubts(editor, node, granted, setting);
+      tellPolicy(editor, resource, project, after, grantEffects(shown, after, setting));
     },
   };
 }

@@ -1,4 +1,5 @@
-import { wholePoolOf } from '@/lib/areas/iam/model/members';
+import { parseMember, wholePoolOf } from '@/lib/areas/iam/model/members';
+import { owner } from '@/lib/areas/project/terraform/stores';
 import * as argument from '@/lib/core/arguments';
 import { lastSegment } from '@/lib/core/names';
 import { type Planned, resourceType } from '@/lib/core/resource-type';
@@ -7,6 +8,7 @@ export const poolProviders = resourceType({
   matches: /^google_iam_workload_identity_pool_provider$/,
   isConsulted: true,
   arguments: {
+    project: owner,
     workload_identity_pool_id: argument.note,
     attribute_condition: argument.text({ ifUnknown: 'symbol' }),
   },
@@ -16,8 +18,12 @@ export const poolProviders = resourceType({
 export function isNarrowedPool(planned: Planned, member: string): boolean {
   const pool = wholePoolOf(member);
   if (!pool) return false;
-  const providers = planned(poolProviders).flatMap(({ after }) =>
-    after && lastSegment(after.workload_identity_pool_id) === pool ? after : [],
-  );
+  const number = parseMember(member).project ?? '';
+  const providers = planned(poolProviders).flatMap(({ after, naming }) => {
+    if (!after || lastSegment(after.workload_identity_pool_id) !== pool) return [];
+    const project = lastSegment(after.project);
+    // Any project may have a pool of that id.
+    return !project || [project, naming.projectNumber(project)].includes(number) ? after : [];
+  });
   return providers.length > 0 && providers.every(({ attribute_condition }) => attribute_condition);
 }

@@ -20,7 +20,11 @@ export interface RoleHeld extends Omit<HeldGrant, 'kind' | 'isFresh'> {
 }
 
 /** The account whose own policy holds this grant, if the grant lets its member act as it. */
-export function accountGivenBy({ on, role, permissions }: RoleHeld): string | undefined {
+export function accountGivenBy({
+  on,
+  role,
+  permissions,
+}: Pick<RoleHeld, 'on' | 'role' | 'permissions'>): string | undefined {
   const acts = actingRoles.includes(role) || actingPermissions.some((each) => permissions?.has(each));
   return acts ? accountAt(pathOf(on)) : undefined;
 }

@@ -2,13 +2,14 @@ import { projectOfBucket } from '@/lib/areas/iam/checks/access';
 import { resourcePolicyKind } from '@/lib/areas/iam/kinds/resource-policy';
 import { parseMember } from '@/lib/areas/iam/model/members';
 import * as argument from '@/lib/core/arguments';
-import type { Binding } from '@/lib/core/iam/policy';
+import type { Binding, IamPolicy } from '@/lib/core/iam/policy';
 import { bucketName, nounOf, pathOf } from '@/lib/core/iam/resource-names';
 import { lastSegment, projectOf, relativeName } from '@/lib/core/names';
 import { isPolled, type Placement } from '@/lib/core/node';
 import type { Editor, ResourceType } from '@/lib/core/resource-type';
 import { emptyPolicy } from './grant-values';
 import { grantTypes, type OpenPolicy } from './grants';
+import { openNamed } from './named-policies';
 import { openUnread } from './other-policies';
 import { storageBuckets } from '@/lib/areas/project/terraform/stores';
 import { plannedAs } from '@/lib/terraform/documents';
@@ -46,7 +47,7 @@ async function projectHolding(editor: Editor, name: string): Promise<Placement |
 }
 
 /** Undefined where the resource's policy is not among those that were read. */
-export async function openStored(editor: Editor, name: string): Promise<OpenPolicy | undefined> {
+async function openStored(editor: Editor, name: string): Promise<OpenPolicy | undefined> {
   const found = nounOf(name) && (await projectHolding(editor, name));
   if (!found || !(await editor.isRead(found, resourcePolicyKind))) return undefined;
   const node = await editor.node(found.name);
@@ -64,6 +65,20 @@ export async function openStored(editor: Editor, name: string): Promise<OpenPoli
   };
 }
 
+/** A resource's policy, however much of it is known. `shown` is what the plan shows of it. */
+export async function openResource(
+  editor: Editor,
+  name: string,
+  project: string | undefined,
+  shown?: IamPolicy,
+): Promise<OpenPolicy> {
+  return (
+    (await openStored(editor, name)) ??
+    (await openNamed(editor, name, project, shown)) ??
+    openUnread(editor, name, project, shown)
+  );
+}
+
 /** The three types of one family, whose arguments give the resource's full name. */
 function family<Shape extends argument.Arguments>(
   pattern: string,
@@ -75,12 +90,9 @@ function family<Shape extends argument.Arguments>(
     arguments: shape,
     identity: (values) => `the IAM policy of ${nameOf(values)}`,
     target: (values) => ({ kind: resourcePolicyKind.name, resource: nameOf(values) }),
-    async open(editor, values) {
+    open(editor, values) {
       const name = nameOf(values);
-      return (
-        (await openStored(editor, name)) ??
-        openUnread(editor, name, projectOf(name)?.replace(/^[_-]$/, '') || undefined)
-      );
+      return openResource(editor, name, projectOf(name)?.replace(/^[_-]$/, '') || undefined);
     },
   });
 }
@@ -104,7 +116,7 @@ function kmsName(given: string, owner: string, collections: string[]): string {
   return ['projects', ...collections].map((collection, index) => `${collection}/${parts[index]}`).join('/');
 }
 
-function accountName(given: string): string {
+function fullAccountName(given: string): string {
   const email = lastSegment(given).toLowerCase();
   const named = projectOf(given);
   const owner = named && named !== '-' ? named : parseMember(`serviceAccount:${email}`).project;
@@ -135,6 +147,6 @@ export const resourceGrants = [
     kmsName(values.crypto_key_id, values.project, ['locations', 'keyRings', 'cryptoKeys']),
   ),
   ...family('service_account', { service_account_id: target('account') }, (values) =>
-    accountName(values.service_account_id),
+    fullAccountName(values.service_account_id),
   ),
 ];
