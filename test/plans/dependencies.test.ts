@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { findNode, findProject } from '@/lib/simulator/model/cloud';
 import { region } from '@/lib/simulator/model/resources';
+import { smallCloud } from '@/test/support/cloud';
 import { dependentCloud } from '@/test/support/dependency-edits';
 import { reviewerOfCloud } from '@/test/support/memory-live';
 import { plannedCloud, vm } from '@/test/support/planned-cloud';
@@ -64,6 +65,22 @@ describe('a needed grant whose loss cannot be proved', async () => {
       member,
     });
     expect(titlesOf(await reviewer(planOf(lost, given)))).toEqual([]);
+  });
+});
+
+it.each(['service-account-id', 'p1-2'])("does not take the account %s for one of Google's", async (name) => {
+  const named = plannedCloud();
+  findProject(named, 'app').instances[0].serviceAccounts = [{ email: `${name}@app.iam.gserviceaccount.com` }];
+  const reviewer = await reviewerOfCloud(named);
+  const plan = planOf(destroy('google_service_account.a', account(name)));
+  expect(titlesOf(await reviewer(plan))).toEqual([expect.stringContaining('VM web runs as it')]);
+});
+
+it('says which dependents an import lacks, and passes', async () => {
+  const reviewer = await reviewerOfCloud(smallCloud().cloud);
+  expect(await reviewer(planOf(destroy('google_service_account.a', account('old'))))).toMatchObject({
+    verdict: 'pass',
+    notReviewed: [{ reason: expect.stringMatching(/imported files lack .*clusters of projects\/app/) }],
   });
 });
 

@@ -5,6 +5,7 @@ import { type Dependent, dependentsOf } from '@/lib/core/dependents';
 import type { Placement } from '@/lib/core/node';
 import type { Editor, Outlook } from '@/lib/core/resource-type';
 import { sortedSet } from '@/lib/util/sets';
+import { remarkOnUnread } from './unread-dependents';
 
 function report<Evidence>(
   editor: Editor,
@@ -72,5 +73,6 @@ export function takesAway(editor: Editor, node: Placement, loss: Loss): void {
       return `${lowerFirst(label)}${place} ${how}`;
     });
     if (needs.length || isHarmAnyway) breaks(editor, node, { ...breakage, needs: sortedSet(needs) });
+    else await remarkOnUnread(editor, node, breakage.resource);
   });
 }
