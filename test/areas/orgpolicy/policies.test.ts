@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { guardrailOf } from '@/lib/areas/orgpolicy/model/guardrails';
 import { inEffect, limitWhere } from '@/lib/areas/orgpolicy/model/in-effect';
 import { parseOrgPolicy } from '@/lib/areas/orgpolicy/model/policy';
-import { weakeningOf } from '@/lib/areas/orgpolicy/model/weakening';
+import { doubtsAbout, weakeningOf } from '@/lib/areas/orgpolicy/model/weakening';
 import { addProject } from '@/lib/simulator/model/cloud';
 import { enforced, notEnforced } from '@/lib/simulator/model/org-policies';
 import { assetsOf } from '@/lib/simulator/routes/assets';
@@ -132,6 +132,33 @@ describe('in a plan', () => {
     const edit = (enforce) => blockers(exportOf({}), policy(null, second('folders/2', keys, enforce)));
     expect(await edit('TRUE')).toEqual([]);
     expect(await edit('FALSE')).toEqual([expect.stringMatching(/^undecided: .*organization policies/)]);
+  });
+
+  describe('a deny list', () => {
+    const listing = (spec) => ({
+      parent: 'folders/2',
+      name: 'folders/2/policies/compute.vmExternalIpAccess',
+      spec: [spec],
+    });
+    const denying = (denied_values, more) => listing({ rules: [{ values: [{ denied_values }] }], ...more });
+    const undecided = [expect.stringMatching(/^undecided: .*organization policies/)];
+
+    it.each([
+      ['in place of deny_all', listing({ rules: [{ deny_all: 'TRUE' }] }), denying(['a']), undecided],
+      ['in place of what is inherited', null, denying(['a']), undecided],
+      ['that shrinks', denying(['a', 'b']), denying(['a']), undecided],
+      ['that grows', denying(['a']), denying(['a', 'b']), []],
+      ['beside what is inherited', null, denying(['a'], { inherit_from_parent: true }), []],
+    ])('%s is judged where the policies are unread', async (_, before, after, expected) => {
+      expect(await blockers(exportOf({}), policy(before, after))).toEqual(expected);
+    });
+
+    it('may allow what an unread ancestor denies', () => {
+      const constraint = 'compute.vmExternalIpAccess';
+      const [none, own, above] = levels({}, { [constraint]: deny('a') }, {});
+      const unread = { ...above, isRead: false };
+      expect(doubtsAbout(guardrailOf(constraint), [none, unread], [own, unread])).toEqual([above.name]);
+    });
   });
 
   it("reads an export's first form, unless the second says more", async () => {

@@ -65,9 +65,17 @@ export function limitWhere(rules: Rule[], condition = ''): Limit {
   return limitOf(own && !addsValues ? own : united(own ? [...general, own] : general));
 }
 
+function limitsOf(rules: Rule[]): Limit[] {
+  return ['', ...rules.map(({ condition }) => condition)].map((condition) => limitWhere(rules, condition));
+}
+
 /** It limits something, whatever the tags. */
 export function isEnforced(rules: Rule[]): boolean {
-  return ['', ...rules.map(({ condition }) => condition)].every(
-    (condition) => !isOpen(limitWhere(rules, condition)),
-  );
+  return !limitsOf(rules).some(isOpen);
+}
+
+/** No policy could be stricter, whatever the tags. A deny list allows all that it does not name. */
+export function allowsNothing(rules: Rule[]): boolean {
+  const hasParameters = rules.some(({ parameters }) => Object.keys(parameters).length);
+  return !hasParameters && limitsOf(rules).every(({ allowed }) => allowed !== 'all' && !allowed.length);
 }

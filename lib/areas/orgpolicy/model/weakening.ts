@@ -1,9 +1,10 @@
 import type { Severity } from '@/lib/core/severity';
+import { same } from '@/lib/util/same';
 import { sortedSet, without } from '@/lib/util/sets';
 import { listOf } from '@/lib/util/words';
 import { constraintsOf, type Guardrail } from './guardrails';
-import { inEffect, isEnforced, isOpen, type Level, type Limit, limitWhere } from './in-effect';
-import type { Rule } from './policy';
+import { allowsNothing, inEffect, isEnforced, isOpen, type Level, type Limit, limitWhere } from './in-effect';
+import { type Rule, type Spec, united } from './policy';
 
 interface Weakening {
   constraint: string;
@@ -64,8 +65,15 @@ export function weakeningOf(guardrail: Guardrail, before: Level[], after: Level[
 export function doubtsAbout(guardrail: Guardrail, before: Level[], after: Level[]): string[] {
   const constraints = constraintsOf(guardrail);
   const now = constraints.map((constraint) => inEffect(after, constraint));
-  const allowsNothing = ({ rules, unread }: (typeof now)[number]): boolean =>
-    !unread.length && isEnforced(rules) && rules.every(({ allowed }) => !allowed.length);
-  if (now.some(allowsNothing)) return [];
+  if (now.some(({ rules, unread }) => !unread.length && allowsNothing(rules))) return [];
   return sortedSet([...now, ...constraints.map((each) => inEffect(before, each))].flatMap((e) => e.unread));
+}
+
+/** The edit only adds to a deny list, so it weakens nothing whatever lies above. */
+export function onlyDeniesMore(before: Spec, after: Spec): boolean {
+  if (before.inherits !== after.inherits) return false;
+  if ([...before.rules, ...after.rules].some(({ condition }) => condition)) return false;
+  const was = united(before.rules);
+  const is = united(after.rules);
+  return same({ ...was, denied: is.denied }, is) && !without(was.denied, is.denied).length;
 }

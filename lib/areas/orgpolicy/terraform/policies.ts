@@ -1,8 +1,9 @@
 import { orgPolicyKind } from '@/lib/areas/orgpolicy/kinds/org-policy';
 import { guardrailOf } from '@/lib/areas/orgpolicy/model/guardrails';
-import { isEnforced } from '@/lib/areas/orgpolicy/model/in-effect';
+import { allowsNothing } from '@/lib/areas/orgpolicy/model/in-effect';
 import { type OrgPolicy, parseOrgPolicy, policyPath } from '@/lib/areas/orgpolicy/model/policy';
 import { orgPolicyModel } from '@/lib/areas/orgpolicy/model/policy-model';
+import { onlyDeniesMore } from '@/lib/areas/orgpolicy/model/weakening';
 import * as argument from '@/lib/core/arguments';
 import { describeChange } from '@/lib/core/effects';
 import { lastSegment } from '@/lib/core/names';
@@ -17,14 +18,17 @@ import { ownerArguments, ownerIn, projectName } from '@/lib/terraform/names';
 type Source = { source: Pick<PlannedResource, 'address' | 'type'> };
 
 /** Whatever the ancestors say, the edit leaves no security constraint weaker. */
-function isHarmless(before: OrgPolicy | undefined, after: OrgPolicy | undefined): boolean {
+function isHarmless(
+  before: OrgPolicy | undefined,
+  after: OrgPolicy | undefined,
+  overwrites: boolean,
+): boolean {
   const constraint = (after ?? before)?.constraint ?? '';
   if (!holdsSymbol(constraint) && !guardrailOf(constraint)) return true;
   if (!after?.spec) return !before?.spec;
-  const { rules } = after.spec;
-  return (
-    isEnforced(rules) && rules.every((rule) => !rule.allowed.length && !Object.keys(rule.parameters).length)
-  );
+  if (allowsNothing(after.spec.rules)) return true;
+  if (overwrites && !before) return false;
+  return onlyDeniesMore(before?.spec ?? { inherits: true, rules: [] }, after.spec);
 }
 
 /** A harmless edit needs no live data, so it passes where the policies are unread or the constraint is unknown. */
@@ -33,7 +37,9 @@ async function apply(editor: Editor, parent: string, before?: OrgPolicy, after?:
   if (!policy) return;
   const node = await editor.node(parent);
   const isNamed = !holdsSymbol(policy.constraint);
-  if (isHarmless(before, after) && !(isNamed && (await editor.isRead(node, orgPolicyKind)))) {
+  // The first API's create overwrites a policy, where the second's fails.
+  const overwrites = firstGeneration.matches.test(editor.source.type);
+  if (isHarmless(before, after, overwrites) && !(isNamed && (await editor.isRead(node, orgPolicyKind)))) {
     return editor.tell({
       kind: orgPolicyKind.name,
       project: node.projectId,
@@ -44,8 +50,7 @@ async function apply(editor: Editor, parent: string, before?: OrgPolicy, after?:
   }
   if (!isNamed) throw new Undecided('unknown-value', 'its constraint is unknown until apply');
   if (!after) return removeDocument(editor, node, orgPolicyKind, policy);
-  // The first API's create overwrites a policy, where the second's fails.
-  if (firstGeneration.matches.test(editor.source.type))
+  if (overwrites)
     return editor.edit(node, orgPolicyKind, policyPath(after), (live) => ({
       ...after,
       dryRun: live?.dryRun ?? null,
