@@ -2,6 +2,7 @@ import { type FixStep, hclBlock } from '@/lib/core/fix';
 import type { Grant } from '@/lib/core/iam/policy';
 import { lastSegment } from '@/lib/core/names';
 import { hclLabel, hclString, shellWord } from '@/lib/util/quote';
+import { groupBy } from '@/lib/util/sets';
 import { roleWords } from './grant-effects';
 import { policyOwner } from './policy-owner';
 import { nounOf, placeWords, type ResourceNoun } from '@/lib/core/iam/resource-names';
@@ -112,4 +113,12 @@ export function removeGrantSteps(on: string, grant: Grant): FixStep[] {
   const what = `Remove ${grant.member} from ${roleWords(grant)} on ${placeWords(on)}`.replace(/\s+/g, ' ');
   const code = `# ${what},\n# in its ${holderOf(on).terraformPrefix}_iam_member, _binding or _policy`;
   return [commandStep('remove', on, grant), { title: 'Terraform', tool: 'terraform', code }];
+}
+
+/** The steps for several grants, as one for each tool. */
+export function joinedSteps(steps: FixStep[]): FixStep[] {
+  return [...groupBy(steps, ({ tool }) => tool)].map(([tool, own]) => ({
+    ...own[0],
+    code: own.map(({ code }) => code).join(tool === 'terraform' ? '\n\n' : '\n'),
+  }));
 }

@@ -8,6 +8,7 @@ export const holdingSchema = z.object({
   on: z.string(),
   permissions: z.array(z.string()).nullable(),
   conditional: z.boolean(),
+  condition: z.object({ expression: z.string(), title: z.string(), description: z.string() }).optional(),
 });
 export type Holding = z.output<typeof holdingSchema>;
 
@@ -25,14 +26,7 @@ export function holdingsOf(
     role,
     on,
     conditional: Boolean(condition),
+    ...(condition && { condition }),
     permissions: roles.find(({ name }) => name === role)?.permissions ?? null,
   }));
-}
-
-/** The needed permissions that no holding is sure to give. */
-export function lackingFrom(holdings: Holding[], needed: string[]): string[] {
-  return needed.filter(
-    (permission) =>
-      !holdings.some(({ permissions, conditional }) => !conditional && permissions?.includes(permission)),
-  );
 }

@@ -1,22 +1,23 @@
 import type { Check } from '@/lib/core/check';
 import type { FixStep } from '@/lib/core/fix';
-import { type Holding, lackingFrom } from '@/lib/areas/iam/model/holdings';
-import { policyOwner } from '@/lib/areas/iam/model/policy-owner';
-import { grantsAt, neededBy, type ScheduleFacts } from '@/lib/areas/schedules/model/access';
+import type { Condition } from '@/lib/core/iam/policy';
+import { joinedSteps, removeGrantSteps } from '@/lib/areas/iam/model/grant-steps';
+import type { Holding } from '@/lib/areas/iam/model/holdings';
+import type { Level } from '@/lib/areas/iam/model/level';
+import { accessOf, grantsAt, type ScheduleFacts } from '@/lib/areas/schedules/model/access';
 import {
   confirmNote,
   narrowGrantSteps,
   projectLevelNote,
   type ScheduledVm,
 } from '@/lib/areas/schedules/model/fixes';
-import { shellWord } from '@/lib/util/quote';
 import { listOf } from '@/lib/util/words';
 import { scheduleFacts } from './schedule-facts';
 
 interface Evidence {
   project: string;
   agent: string;
-  excess: Pick<Holding, 'role' | 'on' | 'conditional'>[];
+  excess: Pick<Holding, 'role' | 'on' | 'conditional' | 'condition'>[];
   /** The agent's other roles, if they already suffice. */
   sufficient: string[] | null;
   vm: ScheduledVm;
@@ -26,19 +27,21 @@ interface Evidence {
 
 const adminRole = /^roles\/(owner|editor|admin|writer|compute\.(admin|editor|instanceAdmin(\.v1)?))$/;
 
+function withoutAdminRoles({ policy, ...level }: Level): Level {
+  const bindings = policy?.bindings.filter(({ role }) => !adminRole.test(role)) ?? [];
+  return { ...level, policy: policy && { ...policy, bindings } };
+}
+
+/** Stands in where the evidence does not hold the condition. */
+const itsCondition: Condition = { expression: 'EXPRESSION', title: 'TITLE', description: '' };
+
 function dropSteps({ agent, excess }: Evidence): FixStep[] {
-  const commands = excess.map(({ role, on, conditional }) => {
-    const { gcloud, id } = policyOwner(on);
-    return `${gcloud} remove-iam-policy-binding ${shellWord(id)} \\\n  --member=${shellWord(agent)} --role=${shellWord(role)} ${conditional ? '--all' : '--condition=None'}`;
-  });
-  const comments = excess.map(
-    ({ role, on }) =>
-      `# Remove the ${policyOwner(on).terraformPrefix}_iam_member that gives ${role}\n# to ${agent}`,
+  const steps = excess.flatMap(({ role, on, conditional, condition = itsCondition }) =>
+    removeGrantSteps(on, { role, member: agent, condition: conditional ? condition : undefined }),
   );
-  return [
-    { title: 'Drop the admin role: Terraform', tool: 'terraform', code: comments.join('\n') },
-    { title: 'Drop the admin role: gcloud', tool: 'gcloud', code: commands.join('\n') },
-  ];
+  return joinedSteps(steps)
+    .toReversed()
+    .map((step) => ({ ...step, title: `Drop the admin role: ${step.title}` }));
 }
 
 export const excessGrant: Check<ScheduleFacts, Evidence> = {
@@ -68,13 +71,11 @@ export const excessGrant: Check<ScheduleFacts, Evidence> = {
       return { violations: [], unknown: held(false).some(({ role }) => adminRole.test(role)) ? 'all' : [] };
 
     const others = held(true).filter(({ role, permissions }) => !adminRole.test(role) && permissions?.length);
-    const suffices = scheduled.every(
-      ({ resource, schedule, policy }) =>
-        !lackingFrom([...others, ...grantsAt(facts, resource, policy)], neededBy(schedule)).length,
-    );
+    const narrowed = { ...facts, lineage: lineage.map(withoutAdminRoles) };
+    const suffices = scheduled.every((entry) => !accessOf(narrowed, entry).lacking.length);
     const evidence = {
       ...{ project, agent, sufficient: suffices ? others.map(({ role }) => role) : null },
-      excess: excess.map(({ role, on, conditional }) => ({ role, on, conditional })),
+      excess: excess.map(({ role, on, conditional, condition }) => ({ role, on, conditional, condition })),
       vm,
       ...(otherVms.length > 0 && { otherVms }),
     };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Instance } from '@/lib/areas/firewall/model/instance';
 import { type Access, holds } from '@/lib/areas/iam/model/access';
-import { type Holding, holdingSchema, holdingsOf, lackingFrom } from '@/lib/areas/iam/model/holdings';
+import { type Holding, holdingSchema, holdingsOf } from '@/lib/areas/iam/model/holdings';
 import type { Level } from '@/lib/areas/iam/model/level';
 import { type Role, vmPermissions } from '@/lib/areas/iam/model/role';
 import type { IamPolicy } from '@/lib/core/iam/policy';
@@ -54,17 +54,16 @@ export function grantsAt(
   return holdingsOf(agent, on, policy, roles);
 }
 
-export function neededBy(schedule: Schedule): string[] {
+function neededBy(schedule: Schedule): string[] {
   return (['start', 'stop'] as const)
     .filter((action) => schedule[action])
     .map((action) => vmPermissions[action]);
 }
 
-/** All the grants that bear on a VM but those that name the agent. */
-function accessOfOthers({ agent, lineage, roles }: ScheduleFacts, vmPolicy: IamPolicy | undefined): Access {
-  const bindings = [vmPolicy, ...lineage.map(({ policy }) => policy)]
-    .flatMap((policy) => policy?.bindings ?? [])
-    .filter(({ members }) => !members.includes(agent));
+/** The grants that are known to bear on a VM. */
+function accessToVm({ lineage, roles }: ScheduleFacts, vmPolicy: IamPolicy | undefined): Access {
+  const inherited = lineage.flatMap(({ policy, policyFresh }) => (policyFresh ? policy : []));
+  const bindings = [vmPolicy, ...inherited].flatMap((policy) => policy?.bindings ?? []);
   return {
     policies: [{ on: '', bindings }],
     roles: new Map(
@@ -83,19 +82,17 @@ export function accessOf(
       .filter(({ policyFresh }) => policyFresh)
       .flatMap((level) => grantsAt(facts, level.name, level.policy)),
   ];
-  const lacking = lackingFrom(grants, neededBy(schedule));
+  const access = accessToVm(facts, policy);
+  const unmet = neededBy(schedule)
+    .map((permission) => ({ permission, ...holds(facts.agent, permission, access) }))
+    .filter(({ answer }) => answer !== 'yes');
+  const lacking = unmet.map(({ permission }) => permission);
   const doubts = [
     ...(policy ? [] : ["the VM's own policy could not be read"]),
     ...facts.lineage
       .filter(({ policyFresh, parentFresh }) => !policyFresh || !parentFresh)
       .map(({ name }) => `${name} could not be read`),
-    ...grants.flatMap(({ role, permissions, conditional }) => {
-      if (!permissions) return `the definition of ${role} could not be read`;
-      return conditional && lacking.some((permission) => permissions.includes(permission))
-        ? `${role} is granted under a condition`
-        : [];
-    }),
-    ...lacking.flatMap((permission) => holds(facts.agent, permission, accessOfOthers(facts, policy)).reasons),
+    ...unmet.flatMap(({ reasons }) => reasons),
   ];
   const expired = facts.fresh && expiryOf(schedule) <= facts.now;
   const reasons = expired

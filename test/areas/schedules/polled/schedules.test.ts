@@ -85,7 +85,7 @@ describe('a scheduled VM', () => {
 
   it.each([
     [
-      /definition of .* could not be read/,
+      /definition of .* was not read/,
       ({ cloud, give }) => (
         give(custom),
         cloud.faults.push({ match: /projects\/app\/roles/, outcome: errors.denied() })
@@ -160,6 +160,17 @@ describe('a schedule', () => {
       give('roles/compute.serviceAgent');
     });
     expect(rows).toMatchObject([{ state: 'unknown', reasons: ['Google reports the schedule as invalid'] }]);
+  });
+
+  it('drops a conditional admin role by its own condition', async () => {
+    const condition = { title: 'Nights', expression: 'request.time.getHours() > 18' };
+    const { findings } = await judged(({ app, agent, give }) => {
+      app.policy.bindings = [{ role: 'roles/compute.instanceAdmin.v1', members: [agent], condition }];
+      give('roles/compute.serviceAgent');
+    });
+    expect(findings[0].fix.steps.at(-1).code).toMatch(
+      /remove-iam-policy-binding app .*--condition=.*title=Nights/,
+    );
   });
 
   it('of twelve VMs is granted on every one before the admin role is dropped', async () => {
