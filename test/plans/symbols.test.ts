@@ -113,6 +113,25 @@ describe('a value that is unknown until apply', () => {
     expect(titlesOf(await review(allowing('22', 'google_compute_address.nat.address')))).toEqual([]);
   });
 
+  it("leaves a sink's filter undecided only where the sink could take logs from another", async () => {
+    const destination = 'logging.googleapis.com/projects/logs/locations/global/buckets/archive';
+    async function blockersOf(change, type, values) {
+      const address = `google_logging_${type}_sink.s`;
+      const sink = { name: 'more', destination, ...values };
+      const planned = change(address, sink, ...(change === update ? [{}] : []), unknown('filter'));
+      const plan = withExpressions(planOf(planned, create('random_id.x', {}, unknown('hex'))), {
+        [address]: { filter: refer('random_id.x.hex') },
+      });
+      return titlesOf(await review(plan));
+    }
+    const undecided = [expect.stringContaining('filter is unknown until apply')];
+    const intercepting = { folder: '2', include_children: true, intercept_children: true };
+    expect(await blockersOf(create, 'project', { project: 'logs' })).toEqual([]);
+    expect(await blockersOf(create, 'project', { project: 'logs', name: '_Default' })).toEqual(undecided);
+    expect(await blockersOf(create, 'folder', intercepting)).toEqual(undecided);
+    expect(await blockersOf(update, 'organization', { org_id: '1', name: 'archive' })).toEqual(undecided);
+  });
+
   it('makes one blocker of a cause and the resources that wait on it', async () => {
     const plan = withExpressions(
       planOf(
@@ -174,6 +193,87 @@ describe('a new project', () => {
       /default-allow-ssh opens SSH on edge/,
     );
     expect((await review(withPublicVm({ auto_create_network: false }))).opens).toEqual([]);
+  });
+
+  it.each([{ project_id: 'fresh' }, {}])("may give its Compute agent a schedule's role: %j", async (id) => {
+    const inProject = (address, values, ...more) =>
+      create(
+        address,
+        { ...values, project: id.project_id },
+        unknown(...(id.project_id ? [] : ['project']), ...more),
+      );
+    const granting = (role) =>
+      withExpressions(
+        planOf(
+          create(
+            'google_project.p',
+            { name: 'fresh', folder_id: '2', auto_create_network: false, ...id },
+            id.project_id ? unknown('number') : unknown('project_id', 'number'),
+          ),
+          inProject('google_compute_resource_policy.s', {
+            region,
+            name: 'nights',
+            instance_schedule_policy: [{ vm_stop_schedule: [{ schedule: '0 1 * * *' }], time_zone: 'UTC' }],
+          }),
+          inProject('google_compute_instance.i', vm('batch', { resource_policies: ['nights'] })),
+          inProject('google_project_iam_member.m', { role }, 'member'),
+        ),
+        {
+          'google_compute_resource_policy.s': { project: refer('google_project.p.project_id') },
+          'google_compute_instance.i': { project: refer('google_project.p.project_id') },
+          'google_project_iam_member.m': {
+            project: refer('google_project.p.project_id'),
+            member: refer('google_project.p.number'),
+          },
+        },
+      );
+    expect(titlesOf(await review(granting('organizations/1/roles/startStop')))).toEqual([]);
+    expect(titlesOf(await review(granting('roles/compute.serviceAgent')))).toEqual([
+      expect.stringContaining('cannot stop batch'),
+    ]);
+  });
+
+  describe('with a label that is unknown until apply', () => {
+    const audit = (selector) => ({ audit: [{ ...selector, logTypes: ['DATA_READ'] }] });
+    const own = (more) => ({
+      checks: [{ id: 'own.a', kind: 'project', when: 'false', severity: 'high', title: 'A', ...more }],
+    });
+    const override = (severity) => ({
+      overrides: [{ check: 'firewall.unused', label: 'suffix=a', severity, reason: 'Ours' }],
+    });
+    async function codesOf(config, labels, pending) {
+      const project = create(
+        'google_project.p',
+        { project_id: 'fresh', name: 'fresh', folder_id: '2', labels },
+        { after_unknown: { labels: pending, effective_labels: true } },
+      );
+      const plan = withExpressions(planOf(project, create('random_id.x', {}, unknown('hex'))), {
+        'google_project.p': { labels: refer('random_id.x.hex') },
+      });
+      const { undecided } = await (await reviewerOfCloud(plannedCloud(), { config }))(plan);
+      return undecided.map(({ code }) => code);
+    }
+
+    it.each([
+      [{}, []],
+      [audit({ label: 'env=prod' }), []],
+      [audit({ label: 'suffix' }), []],
+      [audit({ label: 'suffix=a', folder: 'folders/3' }), []],
+      [override('off'), []],
+      [own({ when: "project.labels.env == 'dev'" }), []],
+      [audit({ label: 'suffix=a' }), ['unknown-value']],
+      [{ retention: [{ label: 'suffix=a', days: 999 }] }, ['unknown-value']],
+      [override('high'), ['unknown-value']],
+      [own({ label: 'suffix=a' }), ['unknown-value']],
+      [own({ when: "project.labels.suffix == 'a'" }), ['not-judged']],
+    ])('is undecided only if a rule turns on it: %j', async (config, codes) => {
+      expect(await codesOf(config, { env: 'prod' }, { suffix: true })).toEqual(codes);
+    });
+
+    it('may have any label, if all are unknown', async () => {
+      expect(await codesOf({}, undefined, true)).toEqual([]);
+      expect(await codesOf(audit({ label: 'env' }), undefined, true)).toEqual(['unknown-value']);
+    });
   });
 
   it('shows its sensitive id in no spelling', async () => {

@@ -4,6 +4,7 @@ import * as argument from '@/lib/core/arguments';
 import { lastSegment, nodeTypeOf } from '@/lib/core/names';
 import { Undecided } from '@/lib/core/remarks';
 import { type Editor, type Naming, resourceType } from '@/lib/core/resource-type';
+import { isSymbol } from '@/lib/core/symbols';
 import { ownerOf, putDocument, removeDocument } from '@/lib/terraform/documents';
 import { type Owner, ownerArguments, ownerIn } from '@/lib/terraform/names';
 import { sortedBy } from '@/lib/util/sets';
@@ -12,14 +13,16 @@ import { writerNeedOf } from '@/lib/areas/logs/model/writer';
 
 const exclusionArguments = { name: argument.ownName, filter: argument.text(), disabled: argument.flag() };
 
+const selectionArguments = { ...exclusionArguments, filter: argument.text({ ifUnknown: 'symbol' }) };
+
 const sinkArguments = {
   ...ownerArguments,
-  ...exclusionArguments,
+  ...selectionArguments,
   description: argument.note,
   destination: argument.text({ names: 'destination' }),
   include_children: argument.flag(),
   intercept_children: argument.flag(),
-  exclusions: argument.blocks(exclusionArguments),
+  exclusions: argument.blocks(selectionArguments),
   writer_identity: argument.note,
   unique_writer_identity: argument.flag({ ifUnknown: 'ignored' }),
   custom_writer_identity: argument.text({ names: 'member', ifUnknown: 'symbol' }),
@@ -53,6 +56,10 @@ function sinkIn(values: SinkValues, naming: Naming): Sink {
 async function putSink(editor: Editor, values: SinkValues, before?: SinkValues): Promise<void> {
   const node = await ownerOf(editor, values);
   const isTaken = (await editor.held(node, logSinkKind)).some(({ body }) => body.name === values.name);
+  // Sinks decide independently, so a new one takes nothing from the others unless it intercepts.
+  const onlyAdds = editor.source.action === 'create' && !isTaken && !values.intercept_children;
+  if (!onlyAdds && [values, ...values.exclusions].some(({ filter }) => isSymbol(filter)))
+    throw new Undecided('unknown-value', 'a filter is unknown until apply');
   // Only a project's sink is taken over by a create.
   if (isTaken && !before && !node.projectId)
     return editor.remark(

@@ -6,6 +6,7 @@ import { Undecided } from '@/lib/core/remarks';
 import { type Editor, type Naming, resourceType } from '@/lib/core/resource-type';
 import { nodeKinds } from '@/lib/core/walk-kinds';
 import { patched } from '@/lib/terraform/documents';
+import { pendingLabels, remarkOnPendingLabels } from './labels';
 import { requireEmpty, shutDown, unlinkBilling } from './project-losses';
 
 async function putNode(editor: Editor, after: HierarchyNode, before?: HierarchyNode): Promise<void> {
@@ -79,14 +80,13 @@ const projectArguments = {
   name: argument.note,
   folder_id: argument.text({ names: 'folder' }),
   org_id: argument.text({ ifUnknown: 'ignored' }),
-  // The rules may select a project by its labels.
-  labels: argument.labels(),
+  labels: argument.labels({ ifUnknown: 'ignored' }),
   effective_labels: argument.labels({ ifUnknown: 'ignored' }),
   auto_create_network: argument.flag(),
   billing_account: argument.text({ ifUnknown: 'symbol' }),
 };
 
-function projectIn(values: argument.ValuesOf<typeof projectArguments>): HierarchyNode {
+function projectIn(values: argument.ValuesOf<typeof projectArguments>, pending = {}): HierarchyNode {
   const { project_id, name, folder_id, org_id, labels, effective_labels } = values;
   return nodeModel.parse({
     name: `projects/${project_id}`,
@@ -95,7 +95,7 @@ function projectIn(values: argument.ValuesOf<typeof projectArguments>): Hierarch
     parent: folder_id
       ? `folders/${lastSegment(folder_id)}`
       : org_id && `organizations/${lastSegment(org_id)}`,
-    labels: effective_labels ?? labels,
+    labels: { ...effective_labels, ...labels, ...pending },
   });
 }
 
@@ -117,7 +117,8 @@ export const projects = resourceType({
     [accountOf(values, naming).replace(/^\w+:/, '')]: `an account of ${values.name || naming.source.address}`,
   }),
   async put(editor, values, before) {
-    await putNode(editor, projectIn(values), before && projectIn(before));
+    await putNode(editor, projectIn(values, pendingLabels(editor)), before && projectIn(before));
+    remarkOnPendingLabels(editor, `projects/${values.project_id}`);
     if (!before) editor.remark('other-part', 'the APIs that Google enables in every new project');
     else if (before.billing_account && !values.billing_account)
       await unlinkBillingOf(editor, values.project_id);
