@@ -42,7 +42,7 @@ export async function saveBaseline(
   // An empty state is more likely the wrong workspace than a wish to stop checking.
   if (!declared.length)
     throw new UserError(
-      'The state has no Cloud Armor policy, firewall rule or audit config that can be compared.',
+      'The state has no Cloud Armor policy, firewall rule, audit config or organization policy that can be compared.',
     );
   await db.$transaction(async (tx) => {
     const earlier = await drop(tx, name);
