@@ -20,17 +20,19 @@ type Observed = Pick<
 
 const mostEvents = 200;
 
+const isLoggedAsItself = Prisma.sql`c.kind NOT IN ('firewall-policy', 'resource-policy', 'named-policy')`;
+
 /**
  * A firewall policy is logged under its own name, and stored with each network that it applies to. A bucket or
  * service account is logged without its project, under a name that its policy refers to.
  */
-const loggedNames = Prisma.sql`CASE WHEN c.kind = 'firewall-policy' THEN c.subjects
-  WHEN c.kind IN ('resource-policy', 'named-policy') THEN c.resource || (SELECT refs FROM "Version" WHERE id = coalesce(c."afterId", c."beforeId"))
-  ELSE ARRAY[c.resource] END`;
+const loggedNames = Prisma.sql`CASE WHEN ${isLoggedAsItself} THEN ARRAY[c.resource] WHEN c.kind = 'firewall-policy' THEN c.subjects
+  ELSE c.resource || (SELECT refs FROM "Version" WHERE id = coalesce(c."afterId", c."beforeId")) END`;
 
-/** A condition on the change `c`. */
+/** A condition on the change `c`. Postgres hashes the list for `= ANY`, and would walk it for `&&`. */
 export function isLoggedAsAny(resources: string[]): Prisma.Sql {
-  return Prisma.sql`CASE c.kind WHEN 'firewall-policy' THEN c.subjects && ${resources}::text[] ELSE c.resource = ANY(${resources}::text[]) END`;
+  return Prisma.sql`CASE WHEN ${isLoggedAsItself} THEN c.resource = ANY(${resources}::text[])
+    ELSE EXISTS (SELECT FROM unnest(${loggedNames}) name WHERE name = ANY(${resources}::text[])) END`;
 }
 
 /** A condition on the log event `e` and the change `c`, which every candidate meets. */

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { grant, logEdit, logEntry } from '@/lib/simulator/model/activity';
 import { apis } from '@/lib/simulator/model/cloud';
+import { writeResourcePolicy } from '@/lib/simulator/model/resource-policies';
 import { instance } from '@/lib/simulator/model/resources';
 import { minute } from '@/lib/util/time';
 import { smallCloud } from '@/test/support/cloud';
@@ -63,3 +64,17 @@ it.each(['UpdateConsumerPolicyLRO', 'AddEnableRules'])('names who enabled an API
   await plumbline.poll();
   expect(await plumbline.changes()).toMatchObject([{ kind: 'services', actor: kim }]);
 });
+
+it.each(['buckets/exports', 'serviceAccounts/ci@app.iam.gserviceaccount.com'])(
+  'finds by its author a change to the policy of %s, which is logged under another name',
+  async (path) => {
+    const { cloud, app } = smallCloud();
+    app.iamPolicies = { [path]: { bindings: [{ role: 'roles/viewer', members: ['user:lee@example.com'] }] } };
+    const plumbline = await polled(cloud);
+    writeResourcePolicy(cloud, app, path, kim, grant('roles/viewer', `user:${sam.principal}`));
+    await plumbline.poll();
+    for (const filter of [{}, { actor: kim.principal }, { manual: 'true' }])
+      expect(await plumbline.changes(filter)).toMatchObject([{ kind: 'resource-policy', actor: kim }]);
+    expect(await plumbline.changes({ actor: sam.principal })).toEqual([]);
+  },
+);
