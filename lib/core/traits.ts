@@ -45,3 +45,18 @@ export function traitsOf<Body>(model: Model<Body>, body: Body | undefined): Trai
 export function traitsOutside(traits: Traits, others: Traits): Traits {
   return new Map([...traits].filter(([text]) => !others.has(text)));
 }
+
+/** Whether all that an edit added is gone again or, if it only removed, all of that is back. Later edits do not matter. */
+export function isUndone<Body>(
+  model: Model<Body>,
+  edit: Record<'before' | 'after', Body | undefined>,
+  now: Body | undefined,
+): boolean {
+  const before = traitsOf(model, edit.before);
+  const after = traitsOf(model, edit.after);
+  const standing = traitsOf(model, now);
+  const added = [...traitsOutside(after, before).keys()];
+  return added.length
+    ? !added.some((trait) => standing.has(trait))
+    : !traitsOutside(traitsOutside(before, after), standing).size;
+}

@@ -3,6 +3,7 @@ import { type Effect, upgrade } from '@/lib/core/model';
 import { isPolled } from '@/lib/core/node';
 import { kindNamed } from '@/lib/core/registry';
 import { rankOf } from '@/lib/core/severity';
+import { isUndone } from '@/lib/core/traits';
 import type { Queryable } from '@/lib/platform/db/client';
 import type { Change, Finding, Webhook } from '@/lib/platform/db/generated/client';
 import type { EventKey } from '@/lib/queries/event-filter';
@@ -101,19 +102,30 @@ export async function triggerForChanges(
   return findingIds;
 }
 
-/** Those of its harms that still show between the resource before the change and the resource now. */
+/**
+ * Those of its harms that still show between the resource before the change and the resource now. One that only the
+ * rest of the estate made critical never shows there, so it stands until the edit is undone.
+ */
 async function standingHarms(tx: Queryable, change: Change): Promise<Effect[]> {
-  const { owner, resource, beforeId, undoneWriteId } = change;
+  const { owner, resource, beforeId, afterId, undoneWriteId } = change;
   const estate = storedEstate(tx);
   const node = await estate.node(owner);
   if (undoneWriteId || !node || !isPolled(node)) return [];
   const kind = kindNamed(change.kind);
-  const version =
-    beforeId && (await tx.version.findUnique({ where: { id: beforeId }, include: { document: true } }));
-  const before = version ? upgrade(kind.model, version.document.body, version.format) : undefined;
+  async function bodyOf(id: bigint | null): Promise<unknown> {
+    const version = id && (await tx.version.findUnique({ where: { id }, include: { document: true } }));
+    return version ? upgrade(kind.model, version.document.body, version.format) : undefined;
+  }
+  const before = await bodyOf(beforeId);
+  const after = await bodyOf(afterId);
   const now = (await estate.documents(owner, kind)).find((document) => document.resource === resource)?.body;
-  const left = harmsIn(describeChange(kind.model, before, now)?.effects ?? []);
-  return harmsIn(change.effects).filter(({ check }) => left.some((harm) => harm.check === check));
+  const showsIn = (body: unknown, { check }: Effect): boolean =>
+    harmsIn(describeChange(kind.model, before, body)?.effects ?? []).some((harm) => harm.check === check);
+  return harmsIn(change.effects).filter((harm) =>
+    harm.weighedBy || showsIn(after, harm)
+      ? showsIn(now, harm)
+      : !isUndone(kind.model, { before, after }, now),
+  );
 }
 
 /**

@@ -109,6 +109,26 @@ it('pages once for each critical change, and resolves when it is undone', async 
   expect(actions(pager)).toEqual(['resolve']);
 });
 
+it('keeps the incident of a change that only its estate makes critical, until it is undone', async () => {
+  const { cloud, organization, app } = smallCloud();
+  const role = 'organizations/1/roles/helper';
+  organization.displayName = 'example.com';
+  cloud.roles[role] = ['resourcemanager.projects.get'];
+  grant(role, 'user:eve@elsewhere.example')(app.policy);
+  const plumbline = await polled(cloud);
+  const pager = await addPager(plumbline, 'critical');
+  const ofChanges = () => summaries(pager).filter((summary) => summary.includes('Custom role'));
+
+  for (const permission of ['resourcemanager.projects.setIamPolicy', 'run.services.get']) {
+    cloud.roles[role].push(permission);
+    await settle(plumbline);
+    expect(ofChanges()).toEqual([expect.stringContaining('setIamPolicy')]);
+  }
+  cloud.roles[role].splice(1, 1);
+  await settle(plumbline);
+  expect(summaries(pager)).toEqual([]);
+});
+
 const edit = fc.record({
   name: fc.constantFrom('ssh', 'rdp'),
   to: fc.constantFrom(null, 'low', 'medium', 'critical', 'critical', 'mute', 'unmute'),
