@@ -50,11 +50,11 @@ async function remove(tx: Queryable, webhooks: Webhook[]): Promise<Synced['remov
   return removed;
 }
 
-/** Says whether its secrets have changed. */
+/** Says whether its secrets have changed. Only that switches it on again, since the file has no say in the matter. */
 async function save(
   tx: Queryable,
   vault: Vault,
-  { url, secret, token, headers, ...fields }: ResolvedWebhook,
+  { url, secret, token, headers, enabled, ...fields }: ResolvedWebhook,
   { stored, now }: { stored?: Stored; now: Date },
 ): Promise<boolean> {
   const secrets: WebhookSecrets = {
@@ -64,7 +64,7 @@ async function save(
     headers,
   };
   const isSame = same(secrets, stored?.secrets);
-  const data = { ...fields, ...(await sealedColumns(vault, secrets)), enabled: true };
+  const data = { ...fields, ...(await sealedColumns(vault, secrets)), enabled };
   if (stored) await tx.webhook.update({ where: { id: stored.id }, data: isSame ? fields : data });
   else {
     const start = { createdAt: now, feedCursor: (await feedBounds(tx)).last };

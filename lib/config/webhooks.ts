@@ -7,7 +7,7 @@ import { messageOf } from '@/lib/util/words';
 import { type ConfigFile, refusal } from './parse';
 
 type Entry = NonNullable<Config['webhooks']>[number];
-export type ResolvedWebhook = Omit<ReturnType<typeof postWebhook.input.parse>, 'enabled'> & {
+export type ResolvedWebhook = ReturnType<typeof postWebhook.input.parse> & {
   secret?: string;
 };
 

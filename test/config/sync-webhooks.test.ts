@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { sendTest } from '@/lib/notify/webhooks';
+import { sendTest, updateWebhook } from '@/lib/notify/webhooks';
 import { smallCloud } from '@/test/support/cloud';
 import { configure } from '@/test/support/config';
 import { eventually, polled } from '@/test/support/plumbline';
@@ -41,4 +41,21 @@ it('keeps a queue with its receiver through a rename or a swap of names, and lis
   });
   await db.delivery.updateMany({ data: { nextAt: new Date() } });
   await eventually(() => expect([down.requests.length, other.requests.length]).toEqual([2, 0]));
+});
+
+it('leaves a webhook switched off until it gets another receiver', async () => {
+  const [first, second] = [await startReceiver(), await startReceiver()];
+  const plumbline = await polled(smallCloud().cloud, {
+    PLUMBLINE_HOOK_FIRST: first.url,
+    PLUMBLINE_HOOK_SECOND: second.url,
+  });
+  async function applied(...entry) {
+    await configure(plumbline, { webhooks: [hook('chat', ...entry)] });
+    return plumbline.db.webhook.findFirst();
+  }
+  const { id } = await applied('FIRST');
+  await updateWebhook(plumbline.context, { id, enabled: false });
+  expect(await applied('FIRST')).toMatchObject({ id, enabled: false });
+  expect(await applied('FIRST', { severity: 'high' })).toMatchObject({ id, enabled: false });
+  expect(await applied('SECOND')).toMatchObject({ id, enabled: true });
 });
