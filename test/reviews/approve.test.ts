@@ -1,6 +1,7 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { excerptOf } from '@/lib/plans/excerpt/excerpt';
 import { planAsMarkdown } from '@/lib/plans/text/markdown';
+import { createSights } from '@/lib/platform/auth/sight';
 import { queryEvents } from '@/lib/queries/events';
 import { queryReviewChecks, queryReviews } from '@/lib/queries/reviews';
 import { approveReview, withdrawApproval } from '@/lib/reviews/approve';
@@ -12,6 +13,7 @@ import { plannedCloud } from '@/test/support/planned-cloud';
 import { create, planOf } from '@/test/support/plans';
 import { polled } from '@/test/support/plumbline';
 import { gateOf, grant, openPorts, pull } from '@/test/support/reviews';
+import { teamsCloud } from '@/test/support/teams';
 
 const ssh = planOf(openPorts('ssh', [22]));
 
@@ -110,4 +112,25 @@ it('does not let an approval cover another value that its words withhold', async
   await approve(await record(secretly('user:ana@example.com')));
   expect((await record(secretly('user:ana@example.com'))).verdict).toBe('approved');
   expect((await record(secretly('user:eve@example.com'))).verdict).toBe('block');
+});
+
+it("does not tell a team which checks its plan trips in another team's project", async () => {
+  const { context, db, settings } = await polled(teamsCloud().cloud);
+  const sights = createSights(db, settings.storage.databaseUrl);
+  onTestFinished(sights.close);
+  const sight = await sights.of([{ label: 'team=platform' }]);
+  const limited = { ...context, db: sight.db, sight };
+  const plan = planOf(
+    grant('own', 'host', 'roles/owner', 'user:sam@example.com'),
+    openPorts('postgres', [5432]),
+  );
+  await reviewAndRecord(limited, excerptOf(plan), { record: 'true', link: pull(1) });
+
+  const tallied = async (caller) =>
+    (await queryReviewChecks(caller, {})).items.map(({ check }) => check).sort();
+  const listed = async (caller) =>
+    (await queryReviews(caller, { limit: 9, check: 'firewall.open-to-internet' })).items;
+  expect(await tallied(context)).toEqual(['firewall.open-to-internet', 'iam.basic-role']);
+  expect(await tallied(limited)).toEqual(['(hidden)', 'iam.basic-role']);
+  expect([(await listed(context)).length, await listed(limited)]).toEqual([1, []]);
 });

@@ -1,3 +1,4 @@
+import { hiddenWord } from '@/lib/core/remit';
 import type { Extent } from './extent';
 
 // All that a limited caller's queries can read. Each view has its table's name, and a table that is not listed cannot be read.
@@ -49,6 +50,12 @@ function hashesOf(owners: Owners, kinds: string): string {
   return `SELECT hash FROM unnest(${names(owners)}) given(name),
     LATERAL (SELECT hash FROM public."Version" WHERE owner = given.name AND ${kinds} OFFSET 0) held`;
 }
+
+const isHarmInSight = `owners <> '{}' AND owners <@ (${array('own')} || ARRAY(SELECT name FROM public."Node" WHERE "projectId" IN ${members('hosts')}))`;
+
+/** Whether a blocker is undecided says nothing of its place, and decides who may approve it. */
+const withoutChecks: Shown = (column) =>
+  `ARRAY(SELECT DISTINCT CASE ground WHEN 'undecided' THEN ground ELSE '${hiddenWord}' END FROM unnest(${column}) ground)`;
 
 const shownKinds = `kind <> 'children'`;
 
@@ -116,7 +123,10 @@ const views: Record<string, View> = {
       containers: (column) => `ARRAY(SELECT name FROM unnest(${column}) name WHERE ${isIn('name', 'own')})`,
     },
   },
-  ReviewBlocker: { rows: `"reviewSerial" IN (SELECT serial FROM pg_temp."Review")` },
+  ReviewBlocker: {
+    rows: `"reviewSerial" IN (SELECT serial FROM pg_temp."Review")`,
+    columns: { grounds: when(`NOT (${isHarmInSight})`, withoutChecks) },
+  },
   Approval: {
     rows: `id IN (SELECT "approvalId" FROM pg_temp."ReviewBlocker")`,
     columns: { reason: withoutPlaces },
