@@ -13,7 +13,7 @@ import { bucketDestination } from '@/lib/simulator/model/log-routing';
 import { assetsOf } from '@/lib/simulator/routes/assets';
 import { connectGoogle } from '@/lib/sources/google/connect';
 import { day } from '@/lib/util/time';
-import { fullAuditLogs, smallCloud } from '@/test/support/cloud';
+import { callsAbout, fullAuditLogs, smallCloud } from '@/test/support/cloud';
 import { importInto, lines } from '@/test/support/imports';
 import { advance, polled, startPlumbline } from '@/test/support/plumbline';
 
@@ -293,4 +293,18 @@ it('weighs a change that was made while sinks could not be read, and one that co
     'organizations/1/sinks/audit': 'medium',
   });
   expect((await logFindings(plumbline)).map(({ project }) => project)).toEqual(['app', 'app']);
+});
+
+it.each([
+  ['the project', ({ app }) => callsAbout(app)],
+  ["its folder's policy", () => /folders\/2:getIamPolicy/],
+])('does not know whether a log is on while %s is unreadable', async (_, callsOf) => {
+  const parts = smallCloud();
+  const plumbline = await polled(parts.cloud);
+  const states = async () =>
+    new Set(Object.values(await routes(plumbline, 'app')).map((route) => route.switchedOn));
+  expect(await states()).toEqual(new Set([false]));
+  parts.cloud.faults.push({ match: callsOf(parts), outcome: errors.denied() });
+  await plumbline.poll();
+  expect(await states()).toEqual(new Set([null]));
 });
