@@ -12,7 +12,7 @@ export function scopesDigest({ scopes, exclude }: Settings): string {
   return contentHash([sortedSet(scopes), sortedSet(exclude)]);
 }
 
-/** Polls with other scopes may have run since. A stored poll without a digest counts until another has run. */
+/** Polls with other scopes may have run since. The last one counts too if its scopes are unknown. */
 async function lastPollWith(db: Db, scopesDigest: string): Promise<Poll | null> {
   const where = { state: 'done', trigger: { not: 'import' } };
   const orderBy = { sequence: 'desc' } as const;

@@ -7,7 +7,7 @@ import { UserError } from '@/lib/util/user-error';
 import { queryChanges } from './changes';
 import type { QueryContext } from './context';
 import { csvDownload, jsonDownload, periodInName } from './download';
-import { filterNotice } from './filter-notice';
+import { requireKnownFilters } from './known-filters';
 import { eachItem } from './paging';
 
 const columns = [
@@ -65,8 +65,7 @@ export async function downloadChanges(
   { from, to = new Date(), format, ...filters }: InputOf<typeof exportChanges>,
 ): Promise<Response> {
   if (from >= to) throw new UserError('from must lie in the past, and before to.');
-  const notice = await filterNotice(context.db, filters);
-  if (notice) throw new UserError(notice);
+  await requireKnownFilters(context.db, filters);
   const lines = eachItem(async (paging) => {
     const page = await queryChanges(context, { ...filters, ...paging, since: from, until: to });
     return {

@@ -86,7 +86,7 @@ const mostNotes = 5;
 
 /** Puts each cause in exactly one edit. */
 export function editsOf(causes: (Cause<unknown> & { cause: string })[], places: Places): OpenEdit[] {
-  // A finding that was stored before causes were has none, until it is next judged.
+  // Only findings with a cause can be grouped.
   const byGrouping = groupBy(causes, ({ check, cause }) => (cause ? findCheck(check)?.grouping : undefined));
   const alone = (cause: Cause<unknown>): Edit<unknown>[] => {
     const check = findCheck(cause.check);

@@ -6,7 +6,7 @@ import { printJsonLines } from '@/lib/cli/support/json-lines';
 import { loadSettings, requireData, useDatabase } from '@/lib/cli/support/startup';
 import { log } from '@/lib/log';
 import { queryEvents } from '@/lib/queries/events';
-import { filterNotice } from '@/lib/queries/filter-notice';
+import { requireKnownFilters } from '@/lib/queries/known-filters';
 import { UserError } from '@/lib/util/user-error';
 import { messageOf } from '@/lib/util/words';
 
@@ -32,8 +32,7 @@ export function run({ follow, updates = false, ...options }: Options): Promise<n
     if (error) throw new UserError(`--${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
     const context = { settings, db: (await useDatabase(lifetime, settings)).db };
     if (!follow) await requireData(context);
-    const notice = await filterNotice(context.db, input);
-    if (notice) throw new UserError(notice);
+    await requireKnownFilters(context.db, input);
 
     const { signal } = lifetime;
     for (let { after } = input; !signal.aborted;) {

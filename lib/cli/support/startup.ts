@@ -39,12 +39,11 @@ export async function useDatabase(lifetime: Lifetime, settings: Settings): Promi
   return database;
 }
 
-/** When the stored data dates from. A database that was never filled must not pass for a clean result. */
-export async function requireData(context: QueryContext): Promise<Date> {
+/** A database that was never filled must not pass for a clean result. */
+export async function requireData(context: QueryContext): Promise<void> {
   const { lastDoneAt } = await queryStatus(context);
   if (!lastDoneAt)
     throw new UserError(
       'No poll has completed yet. Run plumbline poll first, or plumbline import FILE… with an export.',
     );
-  return lastDoneAt;
 }

@@ -1,4 +1,5 @@
 import { respell } from '@/lib/sources/inventory/respell';
+import { isRecord } from '@/lib/util/is-record';
 import { parseEmbedded } from './formats/embedded-json';
 
 export type Fields = Record<string, unknown>;
@@ -6,8 +7,7 @@ export type Fields = Record<string, unknown>;
 /** One thing in a file, as Google's REST APIs give it. `other` is of no use, and no fault. */
 type Unwrapped = { asset: Fields } | { entry: Fields } | 'other';
 
-export const fieldsOf = (value: unknown): Fields | undefined =>
-  typeof value === 'object' && value && !Array.isArray(value) ? (value as Fields) : undefined;
+export const fieldsOf = (value: unknown): Fields | undefined => (isRecord(value) ? value : undefined);
 
 const embedded = (value: unknown): unknown =>
   typeof value === 'string' ? respell(parseEmbedded(value)) : value;
