@@ -7,7 +7,7 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Code } from '@/components/ui/code';
 import { Field, Form, SelectField } from '@/components/ui/form';
-import { Failure } from '@/components/ui/notice';
+import { Failure, Notice } from '@/components/ui/notice';
 import { Empty, Loaded, LoadMore } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Ago, Time } from '@/components/ui/time';
@@ -52,6 +52,11 @@ function TokenForm(): ReactNode {
         </Button>
       </Form>
       <Failure of={[make]} />
+      {make.data?.warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
       {make.data && <Code title="The token, shown this once">{make.data.token}</Code>}
     </div>
   );

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
-import { instant, labelSelector, pageOf, paging, text } from './fields';
+import { instant, labelSelector, newLabelSelector, pageOf, paging, text } from './fields';
 
 export const roles = ['viewer', 'maintainer', 'ci', 'admin'] as const;
 const role = z.enum(roles);
 export type Role = z.output<typeof role>;
 
+const labelWords = 'Only projects with this KEY=VALUE, or KEY';
+
 const limits = {
-  label: labelSelector.optional().describe('Only projects with this KEY=VALUE, or KEY'),
+  label: labelSelector.optional().describe(labelWords),
   folder: text
     .regex(/^(folders|organizations)\/\d+$/, 'must be folders/N or organizations/N')
     .optional()
@@ -73,9 +75,14 @@ export const postToken = endpoint({
     role,
     name: text.trim().min(1, 'must not be empty').max(100, 'must be at most 100 characters').optional(),
     ...limits,
+    label: newLabelSelector.optional().describe(labelWords),
     expiresAt: instant.nullish(),
   }),
-  output: z.object({ id: z.string(), token: z.string() }),
+  output: z.object({
+    id: z.string(),
+    token: z.string(),
+    warnings: z.array(z.string()).describe('Such as that it sees no project'),
+  }),
   status: 201,
 });
 

@@ -120,6 +120,20 @@ export const configSchema = z.strictObject({
 });
 export type Config = z.output<typeof configSchema>;
 
+/** The keys whose entries pick projects. */
+export const selectingKeys = [
+  'audit',
+  'retention',
+  'exemptions',
+  'approvedGrants',
+  'checks',
+  'overrides',
+  'gate',
+  'teams',
+  'mutes',
+  'webhooks',
+] as const;
+
 export function configJsonSchema(): Record<string, unknown> {
   return {
     ...z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' }),

@@ -60,7 +60,13 @@ export const paging = {
 /** For a short list, which comes whole unless a limit is given. */
 export const optionalPaging = { ...paging, limit: paging.limit.unwrap().optional() };
 
+export const emptyValueRefusal =
+  'must not end in =. Only lists and webhooks can pick the projects that lack a label. Give KEY=VALUE, or KEY for any value';
+
 export const labelSelector = text.regex(/^[^\s=:]+(=[^\s=]*)?$/, 'must be KEY=VALUE, or KEY');
+
+/** What is stored may still end in =, so only what is written is held to this. */
+export const newLabelSelector = labelSelector.refine((label) => !label.endsWith('='), emptyValueRefusal);
 
 export const subsetFilters = {
   folder: text.optional().describe('An ancestor, as folders/N or organizations/N'),
@@ -75,7 +81,7 @@ export const projectFilters = {
 export const notice = z
   .string()
   .optional()
-  .describe('A filter names a project, folder or label that was never seen');
+  .describe('A filter names a project, folder, label, check or kind that was never seen');
 
 export function pageOf<Item extends z.ZodType>(
   item: Item,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
-import { instant, labelSelector, pageOf, paging, severity, text } from './fields';
+import { instant, newLabelSelector, pageOf, paging, severity, text } from './fields';
 
 export const mostMutedAtOnce = 1000;
 
@@ -45,7 +45,7 @@ export const postMute = endpoint({
     service: limit,
     project: limit.describe('A project id or number'),
     folder: limit,
-    label: labelSelector.optional(),
+    label: newLabelSelector.optional(),
     resource: limit,
     reason: text.trim().min(1, 'must say why'),
     expiresAt: instant,

@@ -1,8 +1,10 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
-import { type Config, configSchema } from '@/lib/api/config';
+import { type Config, configSchema, selectingKeys } from '@/lib/api/config';
+import { emptyValueRefusal } from '@/lib/api/fields';
 import { checkExample } from '@/lib/api/own-checks';
 import { HttpError } from '@/lib/api/problem';
+import type { Selector } from '@/lib/core/rules';
 import { decodeText } from '@/lib/util/decode';
 import { didYouMean } from '@/lib/util/did-you-mean';
 import { megabyte } from '@/lib/util/read-limited';
@@ -85,5 +87,11 @@ export function parseConfig(bytes: Uint8Array): ConfigFile {
     const hasUnknownKey = error.issues.some(({ code }) => code === 'unrecognized_keys');
     throw refusal(faults, hasUnknownKey ? 400 : undefined);
   }
+  const faults = selectingKeys.flatMap((key) =>
+    (config[key] ?? []).flatMap(({ label }: Selector, index) =>
+      key !== 'webhooks' && label?.endsWith('=') ? at([key, index, 'label'], `${emptyValueRefusal}.`) : [],
+    ),
+  );
+  if (faults.length) throw refusal(faults);
   return { config, at };
 }

@@ -1,5 +1,6 @@
+import { selectingKeys } from '@/lib/api/config';
 import { bundledAuditableServices } from '@/lib/areas/audit/model/audit-names';
-import { isPolled } from '@/lib/core/node';
+import { isPolled, type Placement } from '@/lib/core/node';
 import { hasLabel, selectorWords, selects, type ServiceRule } from '@/lib/core/rules';
 import type { Queryable } from '@/lib/platform/db/client';
 import { loadNodesInScope } from '@/lib/store/nodes';
@@ -13,6 +14,14 @@ async function knownServices(db: Queryable): Promise<string[]> {
   return [...new Set([...bundledAuditableServices, ...seen.map(({ name }) => name)])];
 }
 
+/** A webhook's `KEY=` picks the projects that lack the label, as a list's does. */
+function picks(entry: ServiceRule, node: Placement): boolean {
+  const { label, ...rest } = entry;
+  return label?.endsWith('=')
+    ? !node.labels[label.slice(0, -1)] && selects(rest, node)
+    : selects(entry, node);
+}
+
 /** What is valid, and probably not what was meant. */
 export async function warningsOf(db: Queryable, { config, at }: ConfigFile, now: Date): Promise<string[]> {
   const projects = (await loadNodesInScope(db)).filter((node) => node.projectId && isPolled(node));
@@ -22,13 +31,11 @@ export async function warningsOf(db: Queryable, { config, at }: ConfigFile, now:
     ...new Set(projects.flatMap((node) => Object.entries(node.labels).map((pair) => pair.join('=')))),
   ];
 
-  const warnings = (
-    ['audit', 'retention', 'exemptions', 'checks', 'overrides', 'gate', 'teams', 'mutes', 'webhooks'] as const
-  ).flatMap((section) =>
+  const warnings = selectingKeys.flatMap((section) =>
     (config[section] ?? []).flatMap((entry: ServiceRule, index) => {
       const near = entry.label && !labels.includes(entry.label) ? didYouMean(entry.label, labels) : '';
       return [
-        ...(projects.some((node) => selects(entry, node))
+        ...(projects.some((node) => picks(entry, node))
           ? []
           : [at([section, index], `matches nothing: no poll has seen ${selectorWords(entry)}.${near}`)]),
         ...(entry.services ?? []).flatMap((name, position) =>

@@ -1,3 +1,4 @@
+import { didYouMean } from '@/lib/util/did-you-mean';
 import { groupBy } from '@/lib/util/sets';
 import type { Area, Table } from './area';
 import type { Check, CheckFamily } from './check';
@@ -118,6 +119,12 @@ export function isSpared({ kind, ungranted }: FailedRead): boolean {
 export function allChecks(rules?: Rules): Check<unknown, unknown>[] {
   const defined = registry().areas.flatMap(({ family }) => (rules && family?.inForce(rules)) ?? []);
   return [...registry().checks.values(), ...defined];
+}
+
+/** Says so, and names the ids that are most like it, unless a check has this id. */
+export function noSuchCheck(given: string, rules: Rules): string | undefined {
+  const ids = allChecks(rules).map(({ id }) => id);
+  return ids.includes(given) ? undefined : `There is no check ${given}.${didYouMean(given, ids)}`;
 }
 
 export function familyOf(facts: Facts<unknown>): CheckFamily | undefined {

@@ -6,10 +6,9 @@ import { lockEstate } from '@/lib/store/lock';
 import { type Acting, recordAction } from '@/lib/platform/db/admin-actions';
 import { loadMuteIds } from '@/lib/store/mutes';
 import { findProject, noSuchProject, requireContainer } from '@/lib/store/nodes';
-import { didYouMean } from '@/lib/util/did-you-mean';
 import { without } from '@/lib/util/sets';
 import { plural } from '@/lib/util/words';
-import { allChecks } from '@/lib/core/registry';
+import { noSuchCheck } from '@/lib/core/registry';
 import { muteScopeWords } from '@/lib/core/mute-scope';
 import type { Mutable } from '@/lib/core/mutes';
 import type { Rules } from '@/lib/core/rules';
@@ -52,8 +51,8 @@ export async function endExpiredMutes(db: Db, now: Date): Promise<void> {
 
 /** Refuses a scope that no finding could ever have. */
 export function checkScope({ check, service }: Scope, rules: Rules): void {
-  const ids = allChecks(rules).map(({ id }) => id);
-  if (!ids.includes(check)) throw new UserError(`There is no check ${check}.${didYouMean(check, ids)}`);
+  const fault = noSuchCheck(check, rules);
+  if (fault) throw new UserError(fault);
   if (service && !['audit.missing-logs', 'audit.exempted-members'].includes(check))
     throw new UserError(`The findings of ${check} are not about a service.`);
 }

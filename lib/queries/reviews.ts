@@ -89,7 +89,10 @@ export async function queryReviews(
   return {
     ...page,
     items: [...(await loadReviews(db, page.items)).values()],
-    notice: rows.length ? undefined : await filterNotice(db, input),
+    // The grounds that are no checks, such as undecided, have no dot.
+    notice: rows.length
+      ? undefined
+      : await filterNotice(db, { ...input, check: check?.includes('.') ? check : undefined }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
+import { getConfig, postMute, postToken } from '@/lib/api/endpoints';
 import { downloadEvidence } from '@/lib/areas/audit/evidence-queries';
 import { endMute } from '@/lib/evaluate/mutes';
 import { queryRules } from '@/lib/queries/config';
@@ -173,6 +174,28 @@ it('warns of what matches nothing', async () => {
     expect.stringMatching(/^Line 5, audit\[0\].services\[0\]: .* Did you mean storage.googleapis.com/),
     'Line 1, ownerLabel: no project has the label owner.',
   ]);
+});
+
+it('warns of an approved grant that matches nothing, and not of a webhook for projects without a label', async () => {
+  const { plumbline } = await labelled({ PLUMBLINE_HOOK_REST: (await startReceiver()).url });
+  const { warnings } = await configure(plumbline, {
+    approvedGrants: [{ member: 'allUsers', role: 'roles/viewer', project: 'ap', reason: 'Public' }],
+    webhooks: [{ name: 'rest', urlFromEnv: 'PLUMBLINE_HOOK_REST', label: 'team=' }],
+  });
+  expect(warnings).toEqual([expect.stringContaining('approvedGrants[0]: matches nothing')]);
+});
+
+it('refuses KEY= in a rule, a mute and a token, where it would not mean what it does in a list', async () => {
+  const { plumbline } = await labelled();
+  const [label, refusal] = ['team=', 'must not end in ='];
+  await expect(configure(plumbline, { retention: [{ label, days: 30 }] })).rejects.toThrow(
+    `retention[0].label: ${refusal}`,
+  );
+  const mute = { label, check: 'audit.missing-logs', reason: 'Unowned', expiresAt: '2999-01-01T00:00:00Z' };
+  expect(() => postMute.input.parse(mute)).toThrow(refusal);
+  expect(() => postToken.input.parse({ label, role: 'viewer' })).toThrow(refusal);
+  // What was stored before is still served.
+  expect(getConfig.output.safeParse({ retention: [{ label, days: 30 }] }).success).toBe(true);
 });
 
 it('keeps mutes and webhooks in line with the file, whole or not at all, and stores no secret in it', async () => {

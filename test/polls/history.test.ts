@@ -14,6 +14,7 @@ import { errors } from '@/lib/simulator/model/errors';
 import { auditConfig, firewall, tcp } from '@/lib/simulator/model/resources';
 import { day, hour, minute } from '@/lib/util/time';
 import { fullAuditLogs, smallCloud } from '@/test/support/cloud';
+import { configure } from '@/test/support/config';
 import { advance, eventually, polled } from '@/test/support/plumbline';
 import { addWebhook, allSent } from '@/test/support/receiver';
 
@@ -344,7 +345,7 @@ it('gives the overview, the lists and the report the same figures', async () => 
 });
 
 it('says so where a filter names what was never seen, with near matches', async () => {
-  const { context } = await polled(smallCloud().cloud);
+  const { context, cloud } = await polled(smallCloud().cloud);
   const noticeOf = async (query, input) =>
     (await withFilterNotice(query)(context, { limit: 9, ...input })).notice;
   expect(await noticeOf(queryFindings, { project: 'othr' })).toBe(
@@ -352,4 +353,17 @@ it('says so where a filter names what was never seen, with near matches', async 
   );
   expect(await noticeOf(queryChanges, { label: 'tem=pay' })).toBe('No project has had the label tem=pay.');
   expect(await noticeOf(queryChanges, { project: 'other', folder: '2' })).toBeUndefined();
+  expect(await noticeOf(queryFindings, { check: 'firewall.open-to-intrenet' })).toBe(
+    'There is no check firewall.open-to-intrenet. Did you mean firewall.open-to-internet?',
+  );
+  expect(await noticeOf(queryChanges, { kind: 'firewall-rules' })).toBe(
+    'There is no kind firewall-rules. Did you mean firewall-rule?',
+  );
+  expect(await noticeOf(queryChanges, { kind: 'project' })).toBeUndefined();
+
+  const own = { id: 'own.any', kind: 'project', when: 'true', severity: 'low', title: 'Any' };
+  for (const checks of [[own], []]) {
+    await configure({ context, cloud }, { checks });
+    expect(await noticeOf(queryFindings, { check: own.id, state: 'muted' })).toBeUndefined();
+  }
 });

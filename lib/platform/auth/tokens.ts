@@ -29,7 +29,7 @@ export function remitOfToken({
 export async function createToken(
   { db, actor }: Acting,
   { role, name = role, expiresAt, label, folder }: InputOf<typeof postToken>,
-): Promise<OutputOf<typeof postToken>> {
+): Promise<Omit<OutputOf<typeof postToken>, 'warnings'>> {
   const createdAt = new Date();
   if (expiresAt && expiresAt <= createdAt) throw new UserError('The expiry must lie in the future.');
   const remit = remitOfToken({ label, folder });
