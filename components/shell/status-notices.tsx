@@ -40,6 +40,11 @@ export function StatusNotices({
           This shows files that were imported at <Time at={lastDoneAt} />. What they lack is unknown.
         </Notice>
       )}
+      {overdue && isImport && lastReadAt && lastDoneAt && lastReadAt < lastDoneAt && (
+        <Notice tone="warn">
+          Some of this dates from <Time at={lastReadAt} />, because later imports left it out.
+        </Notice>
+      )}
       {overdue && !isImport && !readNothing && lastReadAt && (
         <Notice tone="warn">
           Everything here is stale: no poll has read anything since <Time at={lastReadAt} />. Check that a

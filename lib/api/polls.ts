@@ -49,7 +49,11 @@ export const getStatus = endpoint({
     activePoll: pollSchema.nullable(),
     lastPoll: pollSchema.nullable().describe('The last to end, however it did'),
     lastDoneAt: instant.nullable(),
-    lastReadAt: instant.nullable().describe('The end of the last poll or import that read anything'),
+    lastReadAt: instant
+      .nullable()
+      .describe(
+        'The end of the last poll that read anything. After an import, when the oldest project was read',
+      ),
     overdue: z
       .boolean()
       .describe('No poll has read anything for three intervals, or for a day if polls run on request'),

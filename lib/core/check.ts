@@ -68,7 +68,7 @@ export interface Check<Value, Evidence> {
   severity: Severity;
   /** What it is given, and so what it reads and at which reach. Null if it judges only Terraform plans. */
   facts: Facts<Value> | null;
-  /** The kinds that its verdict rests on. What it finds at the first read of one is pre-existing. */
+  /** The kinds that its verdict rests on, beginning with one that it cannot do without. What it finds at the first read of one is pre-existing. */
   inputs: string[];
   /** Its findings are announced only once a second poll has confirmed them. */
   needsConfirming?: boolean;

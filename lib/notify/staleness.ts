@@ -4,8 +4,8 @@ import { minute } from '@/lib/util/time';
 
 /** A worker that has just started gets the same time to finish a poll as any other. */
 export async function announceIfStale(db: Db, interval: number, startedAt: Date, now: Date): Promise<void> {
-  const last = (await db.poll.findFirst({ where: { state: 'done' }, orderBy: { requestedAt: 'desc' } }))
-    ?.finishedAt;
+  const where = { state: 'done', trigger: { not: 'import' } };
+  const last = (await db.poll.findFirst({ where, orderBy: { requestedAt: 'desc' } }))?.finishedAt;
   const quietFor = now.getTime() - Math.max(last?.getTime() ?? 0, startedAt.getTime());
   if (quietFor < Math.max(3 * interval, minute)) return;
   const text = `No poll has completed ${last ? `since ${last.toISOString()}` : 'yet'}, so changes are going unseen.`;

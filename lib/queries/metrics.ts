@@ -1,10 +1,10 @@
 import { Counter, Gauge, Registry } from 'prom-client';
 import { lockedWebhooks } from '@/lib/store/locked-webhooks';
-import { loadLastReadAt } from '@/lib/store/polls';
 import { loadTotals } from '@/lib/store/totals';
 import { countBelowUnread } from '@/lib/store/unread-ancestors';
 import { severities } from '@/lib/core/severity';
 import type { QueryContext } from './context';
+import { loadLastReadAt } from './last-read';
 
 /** Everything comes from the database, so any one dashboard reports for all the workers. */
 export async function queryMetrics({ db, settings }: QueryContext): Promise<Response> {
@@ -51,9 +51,12 @@ export async function queryMetrics({ db, settings }: QueryContext): Promise<Resp
 
   // Before the first poll there is no age and no count, which a zero would hide.
   if (lastReadAt)
-    new Gauge(options('poll_age_seconds', 'Time since the last poll that read anything')).set(
-      (Date.now() - +lastReadAt) / 1000,
-    );
+    new Gauge(
+      options(
+        'poll_age_seconds',
+        'Time since the last poll that read anything, or the age of the oldest imported project',
+      ),
+    ).set((Date.now() - +lastReadAt) / 1000);
   if (poll?.finishedAt) {
     const { finishedAt, startedAt } = poll;
     new Gauge(options('poll_duration_seconds', 'How long the last poll took')).set(

@@ -4,8 +4,8 @@ import type { getStatus, Poll } from '@/lib/api/polls';
 import { found } from '@/lib/api/problem';
 import type { Db } from '@/lib/platform/db/client';
 import type { Poll as PollRow } from '@/lib/platform/db/generated/client';
-import { loadLastReadAt } from '@/lib/store/polls';
 import type { QueryContext } from './context';
+import { loadLastReadAt } from './last-read';
 
 const omit = { sequence: true, warnings: true } as const;
 

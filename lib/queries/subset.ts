@@ -45,6 +45,14 @@ export function nodesIn(filter: SubsetFilter, at?: Date): Prisma.Sql {
   return Prisma.sql`(SELECT owner FROM "NodePeriod" WHERE ${placedSql(filter)} AND ${inForce(at)})`;
 }
 
+/** A subset, or one node of it by its name. */
+export type Choice = SubsetFilter & { owner?: string };
+
+/** The names of the nodes that are chosen now, as a subquery. */
+export function chosenNodes({ owner, ...subset }: Choice): Prisma.Sql {
+  return Prisma.sql`(SELECT owner FROM ${nodesIn(subset)} placed WHERE ${allOf([owner && Prisma.sql`owner = ${owner}`])})`;
+}
+
 /**
  * Whether the node `owner` was one of the `placed` at the instant `at`, or lay above one. Both ends of a period
  * count, so that a move belongs to the subset that was left too.

@@ -5,6 +5,7 @@ import { loadReviewedShare } from '@/lib/queries/change-evidence';
 import { loadFailedReads } from '@/lib/store/failures';
 import { readingLifetime } from '@/lib/store/reads';
 import { publicName } from '@/lib/core/node';
+import type { Failure } from '@/lib/core/reads';
 import { isSpared, kindLabel } from '@/lib/core/registry';
 import { muteScopeWords } from '@/lib/core/mute-scope';
 import type { ScheduleAccess } from '@/lib/areas/schedules/model/access';
@@ -14,7 +15,7 @@ import { day, startOfDay } from '@/lib/util/time';
 import { changesSql, loadChanges } from '@/lib/queries/changes';
 import { type FindingFilter, findingsInSubset, findingsSql } from '@/lib/queries/finding-filter';
 import { fixesOf, topFixes } from '@/lib/queries/fixes';
-import { loadLastReadAt } from '@/lib/store/polls';
+import { loadLastReadAt } from '@/lib/queries/last-read';
 import { loadNamer } from '@/lib/store/nodes';
 import { openToInternet } from '@/lib/areas/firewall/checks/open-to-internet';
 import { rankByNoOps } from '@/lib/areas/iam/churn-queries';
@@ -142,9 +143,11 @@ async function loadUnreadable(
   const names = new Set(owners);
   for (const project of projects) if (names.has(project.name)) names.add(publicName(project));
   const failed = (await loadFailedReads(db)).filter((read) => names.has(read.resource) && !isSpared(read));
-  return [...groupBy(failed, ({ resource, cause }) => `${resource} ${cause}`).values()].map((group) => ({
+  const causeOf = ({ reason, cause }: Failure): string =>
+    reason === notImported ? 'not in the files' : cause;
+  return [...groupBy(failed, (read) => `${read.resource} ${causeOf(read)}`).values()].map((group) => ({
     resource: group[0].resource,
-    cause: group[0].reason === notImported ? 'not in the files' : group[0].cause,
+    cause: causeOf(group[0]),
     kinds: group.map(({ kind }) => kindLabel(kind)),
   }));
 }
@@ -162,7 +165,7 @@ export async function collectReport(
     since: from,
   });
   const inScope = Prisma.sql`owner IN (SELECT unnest(${scope.owners}::text[]))`;
-  const lastPollAt = await loadLastReadAt(db);
+  const lastPollAt = await loadLastReadAt(db, { folder, label });
   const stale = !lastPollAt || to.getTime() - lastPollAt.getTime() > readingLifetime(settings);
   const unreadable = await loadUnreadable(db, scope);
   const folderName =

@@ -5,7 +5,7 @@ import { fateWords } from '@/lib/core/log-routes';
 import { groupBy, sortedSet } from '@/lib/util/sets';
 import { startOfDay } from '@/lib/util/time';
 import { listOf, plural } from '@/lib/util/words';
-import type { FindingLine, ReportContents, Score } from './contents';
+import type { FindingLine, ProjectLine, ReportContents, Score } from './contents';
 
 // What the HTML and Markdown forms both say, as plain text.
 
@@ -49,6 +49,24 @@ function reviewedWords({ total, reviewed, blocked }: ReportContents['changes']):
   return [`Plan reviews foretold ${share}${overridden}.`];
 }
 
+function unreadWords(projects: ProjectLine[], unreadable: ReportContents['unreadable']): string[] {
+  const notInFiles = projects.filter(({ state }) => state === 'not in the files').length;
+  const failed = projects.filter(({ state }) => state !== 'read').length - notInFiles;
+  const containers = sortedSet(
+    unreadable.flatMap(({ resource, cause }) =>
+      resource.startsWith('projects/') || cause === 'not in the files' ? [] : resource,
+    ),
+  ).length;
+  const sentences = [
+    failed > 0 && `${plural(failed, 'project')} could not be read in full.`,
+    containers > 0 &&
+      `${plural(containers, 'folder or organization', 'folders or organizations')} could not be read in full, so projects may be missing or judged only in part.`,
+    notInFiles > 0 &&
+      `The imported files lack some of what a poll reads in ${plural(notInFiles, 'project')}.`,
+  ].filter((sentence) => sentence !== false);
+  return sentences.length ? sentences : ['Every project was read.'];
+}
+
 export function summaryOf({
   gaps,
   coverage: { now },
@@ -57,7 +75,6 @@ export function summaryOf({
   lastPollAt,
   ...report
 }: ReportContents): string[] {
-  const unread = projects.filter(({ state }) => state !== 'read').length;
   return [
     ...(stale
       ? [
@@ -73,7 +90,7 @@ export function summaryOf({
       : []),
     `${plural(report.ineffectiveFirewallRules.length, 'ineffective firewall rule')}, ${plural(report.armorChanges.length, 'Cloud Armor change')} and ${plural(report.schedulesAtRisk.length, 'schedule')} at risk.`,
     ...reviewedWords(report.changes),
-    unread ? `${plural(unread, 'project')} could not be read in full.` : 'Every project was read.',
+    ...unreadWords(projects, report.unreadable),
   ];
 }
 

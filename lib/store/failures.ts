@@ -4,13 +4,12 @@ import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { queryJson } from '@/lib/platform/db/json';
 import { groupBy } from '@/lib/util/sets';
+import { isPolledSql } from './nodes';
 
 interface ReadKey {
   owner: string;
   kind: string;
 }
-
-const isPolled = Prisma.sql`"inScope" AND "Node".state <> 'DELETE_REQUESTED'`;
 
 /**
  * The refused reads that have never worked, leaving out nodes that refuse even their IAM policy.
@@ -23,7 +22,7 @@ function neverAllowed(): Prisma.Sql {
   return Prisma.sql`SELECT owner, kind, "projectId", CASE WHEN count(*) OVER (PARTITION BY kind) > 1 THEN false
       ELSE EXISTS (SELECT FROM "Read" other WHERE other.kind = refused.kind AND other."lastOkAt" IS NOT NULL) END AS "isOwn"
     FROM "Read" refused JOIN "Node" ON name = owner
-    WHERE refused.state = 'unreadable' AND "lastOkAt" IS NULL AND kind = ANY(${kinds}) AND ${isPolled}
+    WHERE refused.state = 'unreadable' AND "lastOkAt" IS NULL AND kind = ANY(${kinds}) AND ${isPolledSql}
       AND failure->>'cause' IN ('permission-denied', 'not-found') AND failure->>'reason' IS DISTINCT FROM 'ASSET_LISTING'
       AND owner NOT IN (SELECT owner FROM "Read" WHERE kind = 'iam-policy' AND state = 'unreadable')`;
 }
@@ -53,7 +52,7 @@ export async function loadFailedReads(db: Queryable, owners?: string[]): Promise
     Prisma.sql`SELECT kind, failure, ancestors, coalesce('projects/' || "projectId", name) AS resource,
         "lastOkAt" IS NOT NULL AS "hasWorked", ${isUngranted()} AS ungranted
       FROM "Read" JOIN "Node" ON name = owner
-      WHERE "Read".state = 'unreadable' AND ${isPolled} AND (${!owners} OR owner = ANY(${owners ?? []}))
+      WHERE "Read".state = 'unreadable' AND ${isPolledSql} AND (${!owners} OR owner = ANY(${owners ?? []}))
       ORDER BY resource, kind`,
   );
   return rows.map(({ failure, ...place }) => ({ ...failure, ...place }));

@@ -6,6 +6,14 @@ import { queryJson } from '@/lib/platform/db/json';
 import { didYouMean } from '@/lib/util/did-you-mean';
 import { UserError } from '@/lib/util/user-error';
 
+/** A condition on "Node". */
+export const isPolledSql = Prisma.sql`"inScope" AND "Node".state <> 'DELETE_REQUESTED'`;
+
+/** Those of a subquery's names that are still read, as a subquery. */
+export function polledNodes(names: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(SELECT name FROM "Node" WHERE ${isPolledSql} AND name IN ${names})`;
+}
+
 export function loadNodesWhere(db: Queryable, condition: Prisma.Sql): Promise<Placement[]> {
   return queryJson(
     db,

@@ -5,11 +5,16 @@ import { queryMetrics } from '@/lib/queries/metrics';
 import { queryOverview } from '@/lib/queries/overview';
 import { queryStatus } from '@/lib/queries/polls';
 import { queryProject } from '@/lib/queries/projects';
+import { applyImport } from '@/lib/imports/apply';
+import { collectReport } from '@/lib/reports/collect';
+import { writePolicy } from '@/lib/simulator/model/activity';
+import { assetsOf } from '@/lib/simulator/routes/assets';
 import { errors } from '@/lib/simulator/model/errors';
 import { prune } from '@/lib/store/retention';
 import { day, hour } from '@/lib/util/time';
 import { callsAbout, smallCloud } from '@/test/support/cloud';
-import { advance, polled } from '@/test/support/plumbline';
+import { contentsOf, importInto, lines } from '@/test/support/imports';
+import { advance, polled, startPlumbline } from '@/test/support/plumbline';
 
 const everyCall = (outcome) => ({ match: /./, outcome });
 
@@ -57,6 +62,77 @@ describe('a gate', () => {
     for (const filter of [{ project: 'app' }, { folder: 'folders/2' }])
       expect(await loadFreshness(context, filter)).toMatchObject({ gaps, isBlind: true });
     expect(await loadFreshness(context, { project: 'other' })).toMatchObject({ gaps: [], isBlind: false });
+  });
+
+  it('is blind where none of the chosen projects is read any longer', async () => {
+    const { cloud, app } = smallCloud();
+    app.labels = { team: 'pay' };
+    const plumbline = await polled(cloud);
+    cloud.projects.shift();
+    await plumbline.poll();
+    for (const filter of [{ project: 'app' }, { label: 'team=pay' }])
+      expect(await loadFreshness(plumbline.context, filter)).toMatchObject({
+        gaps: [expect.stringContaining('has left the scopes')],
+        isBlind: true,
+      });
+    for (const filter of [{}, { folder: 'folders/2' }])
+      expect(await loadFreshness(plumbline.context, filter)).toMatchObject({ gaps: [], isBlind: false });
+  });
+
+  it('is blind for a check whose resources it may not read', async () => {
+    const { cloud } = smallCloud();
+    for (const project of cloud.projects) project.apis = cloud.projects[0].apis;
+    cloud.faults.push({ match: /firewalls/, outcome: errors.denied('compute.firewalls.list') });
+    const { context } = await polled(cloud);
+    const isBlind = async (check) => (await loadFreshness(context, { check })).isBlind;
+    expect(await isBlind('firewall.open-to-internet')).toBe(true);
+    expect([await isBlind(), await isBlind('audit.missing-logs')]).toEqual([false, false]);
+  });
+});
+
+describe('an import', () => {
+  const { cloud, app } = smallCloud();
+  const exported = (type, scope = 'organizations/1') => lines(assetsOf(cloud, scope, type));
+  const whole = (scope) => ['RESOURCE', 'IAM_POLICY'].map((type) => exported(type, scope));
+  const log = lines([writePolicy(cloud, app, { principal: 'pat@example.com' })]);
+
+  it('makes fresh only what it holds', async () => {
+    const plumbline = await startPlumbline(cloud);
+    const { context, db, settings } = plumbline;
+    const at = new Date(Date.now() - 30 * day);
+    await applyImport(context, await contentsOf(...whole()), { at });
+    const isStale = async (folder) =>
+      (await collectReport(db, settings, 'id', { from: at, to: new Date(), folder, label: null })).stale;
+
+    for (const files of [[log], [exported('IAM_POLICY')], whole(`projects/${app.number}`)]) {
+      await importInto(plumbline, ...files);
+      expect(await queryStatus(context)).toMatchObject({ lastReadAt: at, overdue: true });
+      expect(await loadFreshness(context)).toMatchObject({ asOf: at, isBlind: true });
+      const [, age] = /^plumbline_poll_age_seconds (\S+)/m.exec(await (await queryMetrics(context)).text());
+      expect([Number(age) > (29 * day) / 1000, await isStale(null)]).toEqual([true, true]);
+    }
+    expect((await loadFreshness(context, { project: 'app' })).isBlind).toBe(false);
+    expect(await isStale('folders/2')).toBe(false);
+
+    await importInto(plumbline, ...whole());
+    expect([(await queryStatus(context)).overdue, (await loadFreshness(context)).isBlind]).toEqual([
+      false,
+      false,
+    ]);
+  });
+
+  it('leaves a gate blind for the checks that its files say nothing about', async () => {
+    const plumbline = await startPlumbline(cloud);
+    const checks = [undefined, 'iam.basic-role', 'firewall.open-to-internet'];
+    async function blindAfter(file) {
+      await importInto(plumbline, file);
+      const all = checks.map((check) => loadFreshness(plumbline.context, { check }));
+      return (await Promise.all(all)).map(({ isBlind }) => isBlind);
+    }
+    expect(await blindAfter(log)).toEqual([true, true, true]);
+    expect((await loadFreshness(plumbline.context, { check: 'iam.no-op-churn' })).isBlind).toBe(false);
+    expect(await blindAfter(exported('IAM_POLICY'))).toEqual([false, false, true]);
+    expect(await blindAfter(exported('RESOURCE'))).toEqual([false, false, false]);
   });
 });
 

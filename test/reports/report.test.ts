@@ -11,8 +11,10 @@ import { createReport } from '@/lib/reports/store';
 import { loadReportText } from '@/lib/reports/stored';
 import { addProject, apis } from '@/lib/simulator/model/cloud';
 import { errors } from '@/lib/simulator/model/errors';
+import { assetsOf } from '@/lib/simulator/routes/assets';
 import { callsAbout, fullAuditLogs, smallCloud } from '@/test/support/cloud';
-import { advance, eventually, polled } from '@/test/support/plumbline';
+import { importInto, lines } from '@/test/support/imports';
+import { advance, eventually, polled, startPlumbline } from '@/test/support/plumbline';
 import { addWebhook } from '@/test/support/receiver';
 
 async function report({ context, cloud }, request = {}) {
@@ -81,6 +83,29 @@ describe('a report', () => {
     }
     advance(cloud, 2 * day);
     expect([...percents, (await report(plumbline)).coverage.now.percent]).toEqual([33, 33, 33, 0]);
+  });
+
+  it.each([/folders\/2:getIamPolicy/, /projects\?.*parent=folders(%2F|\/)2/])(
+    'does not say that every project was read while %s is refused',
+    async (match) => {
+      const { cloud } = smallCloud();
+      const plumbline = await polled(cloud);
+      expect(await (await report(plumbline)).text('md')).toContain('Every project was read.');
+      cloud.faults.push({ match, outcome: errors.denied() });
+      await plumbline.poll();
+      const text = await (await report(plumbline)).text('md');
+      expect(text).toContain('1 folder or organization could not be read in full');
+      expect(text).not.toContain('Every project was read.');
+    },
+  );
+
+  it('tells what an import lacks from what could not be read', async () => {
+    const { cloud } = smallCloud();
+    const plumbline = await startPlumbline(cloud);
+    await importInto(plumbline, lines(assetsOf(cloud, 'organizations/1', 'RESOURCE')));
+    const text = await (await report(plumbline)).text('md');
+    expect(text).toContain('The imported files lack some of what a poll reads in 2 projects.');
+    expect(text).not.toMatch(/could not be read in full|Every project was read/);
   });
 
   it('keeps names from the cloud as text, in each form and in the mail', async () => {

@@ -1,10 +1,11 @@
-import { isSpared, kindLabel } from '@/lib/core/registry';
+import { allChecks, isSpared, kindLabel } from '@/lib/core/registry';
 import { notImported } from '@/lib/core/secondary-failure';
 import type { Severity } from '@/lib/core/severity';
-import { Prisma } from '@/lib/platform/db/generated/client';
 import type { QueryContext } from '@/lib/queries/context';
+import { loadLastReadAt } from '@/lib/queries/last-read';
 import { queryStatus } from '@/lib/queries/polls';
-import { allOf, inForce, placedSql, type SubsetFilter } from '@/lib/queries/subset';
+import { type Choice, chosenNodes, type SubsetFilter } from '@/lib/queries/subset';
+import { loadRules } from '@/lib/store/config';
 import { loadFailedReads } from '@/lib/store/failures';
 import { findProject } from '@/lib/store/nodes';
 import { readingLifetime } from '@/lib/store/reads';
@@ -14,9 +15,10 @@ import { sortedSet } from '@/lib/util/sets';
 import { UserError } from '@/lib/util/user-error';
 import { listOf } from '@/lib/util/words';
 import { requireData } from './startup';
+import { kindsNeededBy, whyUnjudged } from './unjudged';
 
 interface Freshness {
-  /** The end of the last poll or import that read anything. */
+  /** The end of the last poll that read anything, or when the oldest of the chosen projects was imported. */
   asOf: Date;
   /** What is missing or stale, in sentences. */
   gaps: string[];
@@ -24,18 +26,17 @@ interface Freshness {
   isBlind: boolean;
 }
 
-type Filters = SubsetFilter & { project?: string };
+type Filters = SubsetFilter & { project?: string; check?: string };
 
 /** What could not be read in the chosen projects and above them, and whether that is so in most of them. */
-async function loadUnread({ db }: QueryContext, filters: Filters): Promise<Omit<Freshness, 'asOf'>> {
-  const only = filters.project && (await findProject(db, filters.project));
-  const chosen = allOf([inForce(), placedSql(filters), only && Prisma.sql`owner = ${only.name}`]);
+async function loadUnread({ db }: QueryContext, choice: Choice): Promise<Omit<Freshness, 'asOf'>> {
+  const chosen = chosenNodes(choice);
   const [{ owners, projects, unreadable }] = await db.$queryRaw<
     [{ owners: string[]; projects: number; unreadable: number }]
-  >`SELECT ARRAY(SELECT DISTINCT unnest(ancestors || owner) FROM "NodePeriod" WHERE ${chosen}) AS owners,
+  >`SELECT ARRAY(SELECT DISTINCT unnest(ancestors || owner) FROM "NodePeriod" WHERE "validTo" IS NULL AND owner IN ${chosen}) AS owners,
       count(*)::int AS projects, count(*) FILTER (WHERE failed)::int AS unreadable
     FROM "CoverageRow" LEFT JOIN (${ownersWithUnknowns()}) unknowns USING (owner)
-    WHERE "validTo" IS NULL AND owner IN (SELECT owner FROM "NodePeriod" WHERE ${chosen})`;
+    WHERE "validTo" IS NULL AND owner IN ${chosen}`;
   const failures = await loadFailedReads(db, owners);
   const ungranted = sortedSet(failures.flatMap((read) => (read.ungranted ? kindLabel(read.kind) : [])));
   const unread = failures.filter((read) => !isSpared(read));
@@ -56,8 +57,13 @@ async function loadUnread({ db }: QueryContext, filters: Filters): Promise<Omit<
 
 /** How far the stored findings of some projects can be trusted. */
 export async function loadFreshness(context: QueryContext, filters: Filters = {}): Promise<Freshness> {
+  const { db, settings } = context;
+  const { project, folder, label } = filters;
   await requireData(context);
-  const { lastPoll, lastReadAt: asOf } = await queryStatus(context);
+  const { lastPoll } = await queryStatus(context);
+  const choice = { folder, label, owner: project && (await findProject(db, project))?.name };
+  const check = allChecks(await loadRules(db, settings)).find(({ id }) => id === filters.check);
+  const asOf = await loadLastReadAt(db, choice, kindsNeededBy(check));
   if (!asOf) throw new UserError('No poll has read anything yet; plumbline doctor says why.');
   const lastReading = `The last real reading was at ${asOf.toISOString()}.`;
   // Without scopes, a poll fails before it has tried anything.
@@ -67,9 +73,14 @@ export async function loadFreshness(context: QueryContext, filters: Filters = {}
       gaps: [`The last poll read nothing; plumbline doctor says why. ${lastReading}`],
       isBlind: true,
     };
-  if (Date.now() - asOf.getTime() > readingLifetime(context.settings))
-    return { asOf, gaps: [`The data is stale. ${lastReading}`], isBlind: true };
-  return { asOf, ...(await loadUnread(context, filters)) };
+  if (Date.now() - asOf.getTime() > readingLifetime(settings)) {
+    const isPartly = lastPoll?.trigger === 'import' && asOf < lastPoll.requestedAt;
+    const why = isPartly ? ', since later imports left out some projects or some of their data' : '';
+    return { asOf, gaps: [`The data is stale${why}. ${lastReading}`], isBlind: true };
+  }
+  const unread = await loadUnread(context, choice);
+  const unjudged = await whyUnjudged(db, choice, check);
+  return unjudged ? { asOf, gaps: [unjudged, ...unread.gaps], isBlind: true } : { asOf, ...unread };
 }
 
 /** Warns of what is missing. A gate that cannot see must not pass, so with `--fail-on` that is an error. */
