@@ -1,11 +1,15 @@
 import { copyFileSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import pg from 'pg';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { writePolicy } from '@/lib/simulator/model/activity';
+import { assetsOf } from '@/lib/simulator/routes/assets';
 import { errors } from '@/lib/simulator/model/errors';
 import { callsAbout, serveCloud, smallCloud } from '@/test/support/cloud';
 import { createDatabase } from '@/test/support/database';
+import { lines } from '@/test/support/imports';
 import { eventually } from '@/test/support/plumbline';
-import { runCommand, scratchFolder, startServer } from '@/test/support/process';
+import { launch, runCommand, scratchFolder, startServer } from '@/test/support/process';
 
 describe('the one-shot commands', () => {
   it('poll and report without a server, with exit codes as Terraform has them', async () => {
@@ -42,6 +46,67 @@ describe('the one-shot commands', () => {
         stdout: expect.stringContaining(`as of ${asOf}`),
         stderr: expect.stringContaining(`The last real reading was at ${asOf}`),
       });
+  });
+
+  it('do not pass a gate on an import of log entries alone', async () => {
+    const { cloud, app } = smallCloud();
+    const env = { DATABASE_URL: await createDatabase() };
+    const gate = (records) =>
+      runCommand(['import', '-', '--fail-on=critical'], env, { input: lines(records) });
+    expect(await gate([writePolicy(cloud, app, { principal: 'pat@example.com' })])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('too little to go by'),
+    });
+    expect((await gate(assetsOf(cloud, 'organizations/1', 'RESOURCE'))).code).toBe(0);
+  });
+
+  it.each([
+    ['SIGINT', ['import'], lines(assetsOf(smallCloud().cloud, 'organizations/1', 'RESOURCE'))],
+    ['SIGTERM', ['config', 'apply'], 'ownerLabel: team'],
+  ])('stop at %s in the middle of %s, and store nothing', async (signal, command, input) => {
+    const env = { DATABASE_URL: await createDatabase() };
+    await runCommand(['token', 'list'], env);
+    const client = new pg.Client(env.DATABASE_URL);
+    await client.connect();
+    onTestFinished(() => client.end());
+    const count = async (rows) => (await client.query(`SELECT FROM ${rows}`)).rowCount;
+
+    // Both commands write this table last.
+    await client.query('BEGIN; LOCK "AdminAction"');
+    const running = launch([...command, '-'], env, { input });
+    await eventually(async () =>
+      expect(
+        await count(`pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))`),
+      ).toBe(1),
+    );
+    expect(await running.stop(signal)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Stopped.'),
+    });
+    await client.query('COMMIT');
+    await eventually(async () =>
+      expect(
+        await count(
+          `pg_locks WHERE relation = '"AdminAction"'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`,
+        ),
+      ).toBe(0),
+    );
+    expect([await count('"Node"'), await count('"Config"')]).toEqual([0, 0]);
+  });
+
+  it('warn of a token that would see nothing', async () => {
+    const { cloud, app } = smallCloud();
+    app.labels = { team: 'payments' };
+    const env = { ...(await serveCloud(cloud)).env, DATABASE_URL: await createDatabase() };
+    await runCommand(['poll'], env);
+    const create = (limit) => runCommand(['token', 'create', '--role=viewer', limit], env);
+    expect(await create('--label=team=paymnts')).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^plb_\S+\n$/),
+      stderr: expect.stringMatching(/sees nothing.*Did you mean team=payments/),
+    });
+    expect((await create('--folder=folders/9')).stderr).toContain('sees nothing');
+    expect((await create('--label=team=payments')).stderr).toBe('');
   });
 
   it("tell a quota-project fault from a project's own, in doctor", async () => {

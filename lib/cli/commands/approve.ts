@@ -2,10 +2,10 @@ import { approvalSchema } from '@/lib/api/plans';
 import { postApproval } from '@/lib/api/reviews';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
 import { expiryOf } from '@/lib/cli/support/expiry';
-import { withLifetime } from '@/lib/cli/support/lifetime';
 import { printJson } from '@/lib/cli/support/output';
 import { askServer } from '@/lib/cli/support/server';
-import { commandActor, loadSettings, useDatabase } from '@/lib/cli/support/startup';
+import { commandActor, loadSettings } from '@/lib/cli/support/startup';
+import { withDatabase } from '@/lib/cli/support/with-database';
 import type { InputOf } from '@/lib/core/endpoint';
 import type { Approval } from '@/lib/core/review-life';
 import { approveReview } from '@/lib/reviews/approve';
@@ -21,9 +21,7 @@ interface Options {
 
 function approveHere(input: InputOf<typeof postApproval>): Promise<Approval> {
   const settings = loadSettings();
-  return withLifetime(async (lifetime) =>
-    approveReview({ db: (await useDatabase(lifetime, settings)).db, settings, actor: commandActor }, input),
-  );
+  return withDatabase(settings, (db) => approveReview({ db, settings, actor: commandActor }, input));
 }
 
 export async function run(id: string, { reason, expires, server, token, json }: Options): Promise<number> {

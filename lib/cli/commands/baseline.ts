@@ -1,9 +1,9 @@
 import { baselineName } from '@/lib/areas/drift/api';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
-import { withLifetime } from '@/lib/cli/support/lifetime';
 import { printJson } from '@/lib/cli/support/output';
 import { readFile } from '@/lib/cli/support/read-file';
-import { commandActor, loadSettings, useDatabase } from '@/lib/cli/support/startup';
+import { commandActor, loadSettings } from '@/lib/cli/support/startup';
+import { withDatabase } from '@/lib/cli/support/with-database';
 import { removeBaseline, saveBaseline } from '@/lib/areas/drift/baselines';
 import { queryBaselines } from '@/lib/areas/drift/queries';
 import type { Acting } from '@/lib/platform/db/admin-actions';
@@ -16,9 +16,9 @@ function thenList(
   json: boolean | undefined,
   act: (context: Acting & QueryContext) => Promise<unknown>,
 ): Promise<number> {
-  return withLifetime(async (lifetime) => {
-    const settings = loadSettings();
-    const context = { settings, actor: commandActor, db: (await useDatabase(lifetime, settings)).db };
+  const settings = loadSettings();
+  return withDatabase(settings, async (db) => {
+    const context = { settings, actor: commandActor, db };
     await act(context);
     const list = await queryBaselines(context);
     if (json) printJson(list);

@@ -1,9 +1,9 @@
 import { type ConfigOutcome, configJsonSchema } from '@/lib/api/config';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
-import { withLifetime } from '@/lib/cli/support/lifetime';
 import { printJson, severityLine } from '@/lib/cli/support/output';
 import { namingFile, readBytes } from '@/lib/cli/support/read-file';
-import { commandActor, loadSettings, useDatabase } from '@/lib/cli/support/startup';
+import { commandActor, loadSettings } from '@/lib/cli/support/startup';
+import { withDatabase } from '@/lib/cli/support/with-database';
 import { applyConfig } from '@/lib/config/apply';
 import { largestConfig, parseConfig } from '@/lib/config/parse';
 import { oneLine, plural } from '@/lib/util/words';
@@ -51,14 +51,13 @@ function describe(outcome: ConfigOutcome, dryRun: boolean): string[] {
   ];
 }
 
-export function apply(
+export async function apply(
   path: string,
   { dryRun = false, json }: { dryRun?: boolean; json?: boolean },
 ): Promise<number> {
-  return withLifetime(async (lifetime) => {
-    const settings = loadSettings();
-    const file = await namingFile(path, async () => parseConfig(await readBytes(path, largestConfig)));
-    const { db } = await useDatabase(lifetime, settings);
+  const settings = loadSettings();
+  const file = await namingFile(path, async () => parseConfig(await readBytes(path, largestConfig)));
+  return withDatabase(settings, async (db) => {
     const outcome = await namingFile(path, () =>
       applyConfig({ db, settings, actor: commandActor }, file, { dryRun }),
     );

@@ -1,8 +1,8 @@
 import { exitCodes } from '@/lib/cli/support/exit-codes';
 import { loadFreshness, tellGaps } from '@/lib/cli/support/freshness';
-import { withLifetime } from '@/lib/cli/support/lifetime';
 import { printJson, severityLine } from '@/lib/cli/support/output';
-import { loadSettings, useDatabase } from '@/lib/cli/support/startup';
+import { loadSettings } from '@/lib/cli/support/startup';
+import { withDatabase } from '@/lib/cli/support/with-database';
 import { closesWords, type FixItem } from '@/lib/api/fixes';
 import { atLeast, type Severity } from '@/lib/core/severity';
 import { endExpiredMutes } from '@/lib/evaluate/mutes';
@@ -27,9 +27,9 @@ function stepLines({ fix: { summary, notes, steps } }: FixItem): string[] {
 }
 
 export function run(id: string | undefined, { json, failOn, ...filters }: Options): Promise<number> {
-  return withLifetime(async (lifetime) => {
-    const settings = loadSettings();
-    const context = { settings, db: (await useDatabase(lifetime, settings)).db };
+  const settings = loadSettings();
+  return withDatabase(settings, async (db) => {
+    const context = { settings, db };
     const freshness = await loadFreshness(context, filters);
     const { asOf, gaps } = freshness;
     await endExpiredMutes(context.db, new Date());

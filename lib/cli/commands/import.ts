@@ -1,9 +1,10 @@
 import { describeImport } from '@/lib/api/imports';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
-import { withLifetime } from '@/lib/cli/support/lifetime';
+import { loadFreshness, tellGaps } from '@/lib/cli/support/freshness';
 import { printJson, showActivity } from '@/lib/cli/support/output';
 import { fileLabel, readBytes } from '@/lib/cli/support/read-file';
-import { commandActor, loadSettings, useDatabase } from '@/lib/cli/support/startup';
+import { commandActor, loadSettings } from '@/lib/cli/support/startup';
+import { withDatabase } from '@/lib/cli/support/with-database';
 import { applyImport } from '@/lib/imports/apply';
 import { readContents } from '@/lib/sources/exports/contents';
 import { kindLabel } from '@/lib/core/registry';
@@ -25,14 +26,15 @@ export async function run(
     })),
   );
   showActivity('Storing and checking what was read');
-  return withLifetime(async (lifetime) => {
-    const { db } = await useDatabase(lifetime, settings);
+  return withDatabase(settings, async (db) => {
     const summary = await applyImport({ db, settings, actor: commandActor }, contents, { force });
     if (json) printJson(summary);
     else console.log(describeImport(summary, kindLabel).join('\n'));
     const failing =
       failOn &&
       (await db.finding.count({ where: { validTo: null, state: 'open', rank: { lte: rankOf(failOn) } } }));
-    return summary.changes || failing ? exitCodes.report : exitCodes.quiet;
+    if (summary.changes || failing) return exitCodes.report;
+    if (failOn) tellGaps(await loadFreshness({ db, settings }), failOn);
+    return exitCodes.quiet;
   });
 }

@@ -1,21 +1,17 @@
 import { registerAreas } from '@/lib/areas';
 import type { PlanOptions } from '@/lib/cli/support/plan-options';
-import { withLifetime } from '@/lib/cli/support/lifetime';
 import { type Reviewer, reviewerAt, reviewFiles } from '@/lib/cli/support/review-files';
 import { registeredOutlines } from '@/lib/plans/excerpt/types';
 
 const reviewHere: Reviewer = async (excerpt, request) => {
-  const [{ commandActor, loadSettings, useDatabase }, { reviewAndRecord }] = await Promise.all([
+  const [{ commandActor, loadSettings }, { withDatabase }, { reviewAndRecord }] = await Promise.all([
     import('@/lib/cli/support/startup'),
+    import('@/lib/cli/support/with-database'),
     import('@/lib/reviews/record'),
   ]);
   const settings = loadSettings();
-  return withLifetime(async (lifetime) =>
-    reviewAndRecord(
-      { db: (await useDatabase(lifetime, settings)).db, settings, actor: commandActor },
-      excerpt,
-      request,
-    ),
+  return withDatabase(settings, (db) =>
+    reviewAndRecord({ db, settings, actor: commandActor }, excerpt, request),
   );
 };
 

@@ -2,11 +2,12 @@ import { postToken, type Role } from '@/lib/api/admin';
 import { expiryOf } from '@/lib/cli/support/expiry';
 import { createToken, remitOfToken, revokeToken } from '@/lib/platform/auth/tokens';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
-import { withLifetime } from '@/lib/cli/support/lifetime';
 import { printJson } from '@/lib/cli/support/output';
-import { commandActor, loadSettings, useDatabase } from '@/lib/cli/support/startup';
+import { commandActor, loadSettings } from '@/lib/cli/support/startup';
+import { withDatabase } from '@/lib/cli/support/with-database';
 import type { Acting } from '@/lib/platform/db/admin-actions';
 import type { QueryContext } from '@/lib/queries/context';
+import { remitWarnings } from '@/lib/queries/label-warnings';
 import { readAllPages } from '@/lib/queries/paging';
 import { queryTokens } from '@/lib/queries/admin';
 import { UserError } from '@/lib/util/user-error';
@@ -14,9 +15,9 @@ import { oneLine } from '@/lib/util/words';
 import { remitWords } from '@/lib/core/remit';
 
 function withContext(act: (context: Acting & QueryContext) => Promise<unknown>): Promise<number> {
-  return withLifetime(async (lifetime) => {
-    const settings = loadSettings();
-    await act({ settings, actor: commandActor, db: (await useDatabase(lifetime, settings)).db });
+  const settings = loadSettings();
+  return withDatabase(settings, async (db) => {
+    await act({ settings, actor: commandActor, db });
     return exitCodes.quiet;
   });
 }
@@ -36,9 +37,10 @@ export function create({
   const [fault] = error?.issues ?? [];
   if (fault?.path[0] === 'name') throw new UserError('--name takes 1 to 100 characters.');
   if (!data) throw new UserError(`--${String(fault?.path[0])} ${fault?.message}.`);
-  return withContext(async (context) =>
-    console.log((await createToken(context, { ...data, expiresAt })).token),
-  );
+  return withContext(async (context) => {
+    console.log((await createToken(context, { ...data, expiresAt })).token);
+    for (const warning of await remitWarnings(context.db, data)) console.error(`Warning: ${warning}`);
+  });
 }
 
 export function list({ json }: { json?: boolean }): Promise<number> {
