@@ -115,7 +115,3 @@ export async function examinePlan(live: Live, excerpt: Excerpt): Promise<Examine
   const worded = rewriteTexts({ ...review, blockers: titled }, reword);
   return { review: worded, resources, draft, judged, opens, reword };
 }
-
-export async function reviewPlan(live: Live, excerpt: Excerpt): Promise<PlanReview> {
-  return (await examinePlan(live, excerpt)).review;
-}

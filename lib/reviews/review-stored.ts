@@ -1,5 +1,4 @@
 import type { Config } from '@/lib/api/config';
-import type { PlanReview } from '@/lib/api/plans';
 import { muteFinder } from '@/lib/core/mutes';
 import type { DefaultRules } from '@/lib/core/rules';
 import type { Live } from '@/lib/plans/draft/live';
@@ -98,12 +97,4 @@ export async function examineStored(
 
   // One snapshot, and no lock: a poll may commit meanwhile.
   return db.$transaction(review, { isolationLevel: 'RepeatableRead', timeout: hour });
-}
-
-export async function reviewStored(
-  context: QueryContext,
-  excerpt: Excerpt,
-  at = new Date(),
-): Promise<PlanReview> {
-  return (await examineStored(context, excerpt, at)).review;
 }

@@ -5,10 +5,10 @@ import { excerptOf } from '@/lib/plans/excerpt/excerpt';
 import { rehearse } from '@/lib/platform/db/client';
 import { queryChecks, queryFinding } from '@/lib/queries/findings';
 import { queryFixes } from '@/lib/queries/fixes';
-import { reviewStored } from '@/lib/reviews/review-stored';
 import { firewall, instance, tcp } from '@/lib/simulator/model/resources';
 import { smallCloud } from '@/test/support/cloud';
 import { configure } from '@/test/support/config';
+import { reviewStored } from '@/test/support/plans';
 import { polled } from '@/test/support/plumbline';
 
 const scopes = { PLUMBLINE_SCOPES: 'organizations/1' };

@@ -1,14 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { excerptOf } from '@/lib/plans/excerpt/excerpt';
-import { reviewStored } from '@/lib/reviews/review-stored';
 import { planAsMarkdown } from '@/lib/plans/text/markdown';
 import { planAsText } from '@/lib/plans/text/plain';
 import { createCloud } from '@/lib/simulator/model/cloud';
 import { configure } from '@/test/support/config';
 import { importInto } from '@/test/support/imports';
 import { planWorld, sendWrite, worldScope } from '@/test/support/plan-world';
-import { foretold, observed, opensIn, reviewOf } from '@/test/support/plans';
+import { foretold, observed, opensIn, reviewOf, reviewStored } from '@/test/support/plans';
 import { polled, startPlumbline } from '@/test/support/plumbline';
 import { describeWithShared, sharedJson, sharedPath } from '@/test/support/shared';
 

@@ -6,13 +6,15 @@ import { emptyEstate } from '@/lib/core/overlay';
 import { readKindNamed } from '@/lib/core/registry';
 import { rulesOf } from '@/lib/core/rules';
 import { excerptOf } from '@/lib/plans/excerpt/excerpt';
-import { reviewPlan } from '@/lib/plans/review';
+import { examinePlan } from '@/lib/plans/review';
 import { assetsOf } from '@/lib/simulator/routes/assets';
 import { readContents } from '@/lib/sources/exports/contents';
 import { exportedReadings } from '@/lib/sources/exports/readings';
 import { day } from '@/lib/util/time';
 
 const now = Date.parse('2026-06-01T12:00:00Z');
+
+const reviewPlan = async (live, excerpt) => (await examinePlan(live, excerpt)).review;
 
 function estateOf(exported) {
   const nodes = exported.map(({ placement }) => placement);

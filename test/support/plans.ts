@@ -1,5 +1,8 @@
 import { excerptOf } from '@/lib/plans/excerpt/excerpt';
-import { reviewStored } from '@/lib/reviews/review-stored';
+import { examineStored } from '@/lib/reviews/review-stored';
+
+export const reviewStored = async (context, excerpt, at = new Date()) =>
+  (await examineStored(context, excerpt, at)).review;
 
 export const reviewOf = ({ context }, plan, at) => reviewStored(context, excerptOf(plan), at);
 

@@ -11,8 +11,6 @@ export interface Stake<Holder> extends Claim {
 export interface Clash<Holder> {
   first: Stake<Holder>;
   second: Stake<Holder>;
-  /** What the one would take from the other. */
-  lost: string[][];
 }
 
 const keyOf = (thing: string, part: string[]): string => JSON.stringify([thing, ...part]);
@@ -56,7 +54,7 @@ export function clashesAmong<Holder>(stakes: Stake<Holder>[]): Clash<Holder>[] {
     const lost = first.isReleased ? theirs : [...missingFrom(theirs, ours), ...missingFrom(ours, theirs)];
     // Two members that are unknown until apply may be the same one.
     const mayAgree = !first.isReleased && isOpen(theirs) && isOpen(first.contents);
-    if (lost.length && !mayAgree) clashes.push({ first, second, lost });
+    if (lost.length && !mayAgree) clashes.push({ first, second });
   }
 
   for (const stake of stakes.toSorted((a, b) => a.part.length - b.part.length)) {
