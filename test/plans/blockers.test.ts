@@ -33,6 +33,7 @@ describe('a blocker', () => {
       id,
     );
     expect(await idOf(create('google_compute_firewall.f', open('22', '3389')))).not.toBe(id);
+    expect(await idOf(create('google_compute_firewall.f', open('22', '8000-9000')))).not.toBe(id);
   });
 
   it('names the VM to which an open finding spreads', async () => {
@@ -254,6 +255,81 @@ describe('Cloud Armor', () => {
       expect(titlesOf(await reviewer(shut, change))).toEqual([
         expect.stringContaining('shut denies every request'),
       ]);
+  });
+
+  const withMute = async (mute, fields) => {
+    const cloud = plannedCloud();
+    Object.assign(findProject(cloud, 'app'), {
+      securityPolicies: [securityPolicy('edge', [armorRule(100, 'deny(403)', range)])],
+      backendServices: [{ ...backendService('app', 'web', 'edge'), ...fields }],
+    });
+    const reviewer = await reviewerOfCloud(cloud, { isMuted: ({ check }) => check === mute });
+    return (...changes) => reviewer(planOf(...changes));
+  };
+  const web = { project: 'app', name: 'web', protocol: 'HTTPS', load_balancing_scheme: 'EXTERNAL_MANAGED' };
+  const attached = (from, to) =>
+    update('google_compute_backend_service.b', { ...web, security_policy: from }, { security_policy: to });
+  const shadowed = [wire(10, 'deny(403)', ['192.0.2.0/24']), wire(20, 'allow', ['192.0.2.7/32'])];
+
+  it('lets no muted finding of another harm stand in for a real change', async () => {
+    const unlogged = await withMute('armor.unlogged-backend', { securityPolicy: undefined, logConfig: {} });
+    expect(await unlogged(attached(null, 'edge'))).toMatchObject({
+      verdict: 'block',
+      muted: [{ check: 'armor.unlogged-backend' }],
+    });
+    expect(await (await withMute('armor.shadowed-rule'))(edited(...shadowed))).toMatchObject({
+      verdict: 'block',
+      muted: [{ check: 'armor.shadowed-rule' }],
+    });
+  });
+
+  it('lets a muted finding of the same harm stand in for it', async () => {
+    const shut = edited(wire(1, 'deny(403)', ['*']));
+    expect(titlesOf(await (await withMute('armor.deny-all'))(shut))).toEqual([]);
+    expect(titlesOf(await (await withMute('armor.unprotected-backend'))(attached('edge', null)))).toEqual([]);
+  });
+
+  it('gives one blocker, with another id, when a deny rule goes beside a shadowed one', async () => {
+    const reviewer = await guarded();
+    const { blockers } = await reviewer(edited(...shadowed, live.rule[0]));
+    expect((await reviewer(edited(...shadowed))).blockers).toMatchObject([
+      { id: expect.not.stringMatching(blockers[0].id) },
+    ]);
+  });
+
+  it('sees a real change where the project is given by its number', async () => {
+    const change = update(
+      'google_compute_security_policy.p',
+      { ...live, project: '420000000002' },
+      { rule: policy('edge').rule },
+    );
+    expect(await (await guarded())(change)).toMatchObject({
+      verdict: 'block',
+      armor: { realChange: true, verdict: '1 real change to Cloud Armor.' },
+    });
+  });
+
+  it('passes an edge policy that takes the place of its twin', async () => {
+    const cloud = plannedCloud();
+    const twin = (name) => ({
+      ...securityPolicy(name, [armorRule(1, 'deny(403)', range)]),
+      type: 'CLOUD_ARMOR_EDGE',
+    });
+    Object.assign(findProject(cloud, 'app'), {
+      securityPolicies: [twin('old'), twin('new')],
+      backendServices: [
+        { ...backendService('app', 'web'), edgeSecurityPolicy: 'projects/app/global/securityPolicies/old' },
+      ],
+    });
+    const swap = update(
+      'google_compute_backend_service.b',
+      { ...web, edge_security_policy: 'old' },
+      { edge_security_policy: 'new' },
+    );
+    expect(await (await reviewerOfCloud(cloud))(planOf(swap))).toMatchObject({
+      verdict: 'pass',
+      changes: [{ kind: 'backend' }],
+    });
   });
 
   it('takes its verdict from live, which may have a rule that the plan does not know', async () => {

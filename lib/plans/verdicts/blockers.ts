@@ -2,7 +2,7 @@ import type { Blocker } from '@/lib/api/plans';
 import type { Fix } from '@/lib/core/fix';
 import type { Effect } from '@/lib/core/model';
 import type { PlannedResource } from '@/lib/core/planned-resource';
-import { registry } from '@/lib/core/registry';
+import { documentKinds, registry } from '@/lib/core/registry';
 import { type Remark, undecidedAdvice, type UndecidedCode } from '@/lib/core/remarks';
 import { atLeast, type Severity, worstFirst } from '@/lib/core/severity';
 import { isSensitive } from '@/lib/plans/excerpt/secrets';
@@ -33,13 +33,13 @@ function harmOf(found: Found): string {
   ]);
 }
 
-function findingBlocker({ members, ...problem }: Problem): Blocker {
+function findingBlocker({ members, ...problem }: Problem, editsBehind: (found: Found) => string[]): Blocker {
   const { severity, title, addresses, explanation, checks, projects, findings } = problem;
   const own = new Set(members.map(projectOfFinding));
   // One edit may close findings that read differently, and the author must see each of them.
   const points = pointsOf([title, ...members.map(titleOf)]);
   return {
-    id: blockerId(members.map(harmOf).sort()),
+    id: blockerId(members.flatMap((found) => [harmOf(found), ...editsBehind(found)]).sort()),
     type: 'finding',
     severity,
     title:
@@ -70,6 +70,28 @@ function valuesBehind({ addresses }: Change, texts: string[], resources: Planned
   return isVague ? sources.map(({ after }) => after) : [];
 }
 
+/** Without what was measured, as in "(the rule had 12 hits in 30 days)", which moves with each poll. */
+const unmeasured = (text: string): string => text.replace(/ \([^()]* in \d+ days\)$/, '');
+
+function harmIn(change: Change, effects: Effect[], resources: PlannedResource[]): unknown[] {
+  const texts = effects.map(({ text }) => unmeasured(text));
+  return [texts, ...valuesBehind(change, texts, resources)];
+}
+
+/** Gives the effects that a finding stands in for. They may say more than it does, such as a rule's other ports. */
+function editFinder({ changes, resources }: Grounds): (found: Found) => string[] {
+  const weighed = changes.flatMap((change) =>
+    change.effects.flatMap((effect: Effect) => (effect.weighedBy ? { change, effect } : [])),
+  );
+  const byFinding = groupBy(weighed, ({ effect }) => `${effect.check} ${effect.weighedBy}`);
+  return ({ check, violation }) =>
+    sortedSet(
+      (byFinding.get(`${check.id} ${violation.resource}`) ?? []).map(({ change, effect }) =>
+        JSON.stringify(harmIn(change, [effect], resources)),
+      ),
+    );
+}
+
 function changeBlocker(change: Change, effects: Effect[], resources: PlannedResource[]): Blocker {
   const { kind, label, project, container, resource, addresses, harm } = change;
   const place = project ?? container;
@@ -77,7 +99,7 @@ function changeBlocker(change: Change, effects: Effect[], resources: PlannedReso
   const title =
     harm ?? `${label}${place && !label.includes(place) ? ` (${place})` : ''}: ${listOf(texts, 3)}`;
   return {
-    id: blockerId([kind, resource, harm, texts, ...valuesBehind(change, texts, resources)]),
+    id: blockerId([kind, resource, harm, ...harmIn(change, effects, resources)]),
     type: 'change',
     severity: worstFirst<Pick<Effect, 'severity'>>([...effects, { severity: 'high' }])[0]?.severity ?? 'high',
     title,
@@ -107,15 +129,17 @@ interface Grounds {
 
 function changeBlockers({ changes, opened, resources }: Grounds): Follower[] {
   const isTold = toldBy(opened);
-  const withFindings = new Set(opened.map(({ violation }) => violation.resource));
   return changes.flatMap((change) => {
+    const owners = registry().areas.filter(({ kinds }) => kinds.some(({ name }) => name === change.kind));
+    const isShared = documentKinds().some(({ name, model }) => name === change.kind && model.isShared);
     const telling = change.effects.filter((effect) =>
       change.harm ? effect.severity !== 'info' : isGrave(effect),
     );
     const effects = telling.filter((effect) => !isTold(change, effect));
-    const isOneHarm = change.harm && (effects.length < telling.length || withFindings.has(change.resource));
-    if (isOneHarm || !(effects.length || change.harm)) return [];
-    const owners = registry().areas.filter(({ kinds }) => kinds.some(({ name }) => name === change.kind));
+    // A harm is the worst that its change does, unless each entry of the resource is a matter of its own.
+    const [worst] = worstFirst(telling);
+    const isHarmTold = worst && !isShared && !effects.some(({ severity }) => severity === worst.severity);
+    if (change.harm ? isHarmTold : !effects.length) return [];
     const areas = owners.map(({ name }) => name);
     return { blocker: changeBlocker(change, effects, resources), areas, needs: change.needs };
   });
@@ -158,6 +182,9 @@ function undecidedBlockers({ undecided, resources }: Grounds): Follower[] {
 
 /** The whole reason for a block: one for each harm, worst first. */
 export function blockersOf(grounds: Grounds): Blocker[] {
-  const findings = grounds.problems.filter(isBlockingFinding).map(findingBlocker);
+  const editsBehind = editFinder(grounds);
+  const findings = grounds.problems
+    .filter(isBlockingFinding)
+    .map((each) => findingBlocker(each, editsBehind));
   return worstFirst(joinBlockers(findings, [...changeBlockers(grounds), ...undecidedBlockers(grounds)]));
 }

@@ -40,7 +40,7 @@ function joined(all: [Blocker, ...Blocker[]]): Blocker {
     severity: worstFirst([...all])[0]?.severity ?? lead.severity,
     title: firstOf([...new Set(all.map(({ title }) => title))], mostInTitle).join('; '),
     points: pointsOf(all.flatMap(({ type, points }) => (type === 'undecided' ? [] : points))),
-    project: all.every(({ project, type }) => project === lead.project || type !== 'finding')
+    project: all.every(({ project, type }) => project === lead.project || type !== lead.type)
       ? lead.project
       : null,
     addresses: [...new Set(all.flatMap(({ addresses }) => addresses))],
@@ -86,7 +86,9 @@ export function joinBlockers(findings: Blocker[], followers: Follower[]): Blocke
     ({ address }) => address,
   );
   const byResource = new Map(groups.map((group) => [group[0].resource, group]));
-  for (const { blocker, areas, needs = [] } of followers) {
+  const alone: Follower[] = [];
+  for (const follower of followers) {
+    const { blocker, areas, needs = [] } = follower;
     const { addresses } = blocker;
     const candidates = [
       ...(byAddress.get(addresses[0] ?? '') ?? []).flatMap(({ group }) =>
@@ -98,7 +100,15 @@ export function joinBlockers(findings: Blocker[], followers: Follower[]): Blocke
       (group) => group && (isOwnDoing(group[0]) || areas.includes(areaOf(group[0]))),
     );
     if (home) home.push(blocker);
-    else groups.push([blocker]);
+    else alone.push(follower);
   }
+  // One edit of a folder's firewall policy is a change on each network beneath.
+  const byEdit = groupBy(alone, ({ blocker, areas }) =>
+    blocker.type === 'change' && blocker.addresses.length
+      ? `${causeOf(blocker)} ${areas.join()}`
+      : blocker.id,
+  );
+  for (const [first, ...others] of byEdit.values())
+    groups.push([first.blocker, ...others.map(({ blocker }) => blocker)]);
   return groups.map(joined);
 }

@@ -95,6 +95,13 @@ export function attachmentEffects(what: string, before: string, after: string): 
   return [{ severity: 'high', text: `${what} ${lastSegment(before)} replaced by ${lastSegment(after)}` }];
 }
 
+export function policyEffects(before: Backend, after: Backend): Effect[] {
+  return [
+    ...attachmentEffects('Cloud Armor policy', before.securityPolicy, after.securityPolicy),
+    ...attachmentEffects('edge policy', before.edgeSecurityPolicy, after.edgeSecurityPolicy),
+  ];
+}
+
 function iapEffects(before: Backend, after: Backend): Effect[] {
   if (!before.iap || after.iap) return when(Boolean(!before.iap && after.iap), 'low', 'now behind IAP');
   const text = 'no longer behind IAP';
@@ -132,8 +139,7 @@ export const backendModel: Model<Backend> = {
   created: ({ type }) => when(type !== 'bucket', 'low', 'created'),
   deleted: ({ type }) => when(type !== 'bucket', 'low', 'deleted'),
   updated: (before, after) => [
-    ...attachmentEffects('Cloud Armor policy', before.securityPolicy, after.securityPolicy),
-    ...attachmentEffects('edge policy', before.edgeSecurityPolicy, after.edgeSecurityPolicy),
+    ...policyEffects(before, after),
     ...iapEffects(before, after),
     ...logEffects(before, after),
     ...fieldEffects(before.unmodelled, after.unmodelled, 'medium'),

@@ -1,20 +1,20 @@
 import { mixedRuleOwnership } from '@/lib/areas/armor/checks/mixed-rule-ownership';
 import { armorPolicyKind } from '@/lib/areas/armor/kinds/armor-policy';
 import { backendKind } from '@/lib/areas/armor/kinds/backend';
-import { type Backend, isGuardedBy } from '@/lib/areas/armor/model/backend';
+import { type Backend, isGuardedBy, policyEffects } from '@/lib/areas/armor/model/backend';
 import { diffPolicies } from '@/lib/areas/armor/model/diff';
 import type { ArmorPolicy } from '@/lib/areas/armor/model/policy';
 import { denyingAll } from '@/lib/areas/armor/model/shadow';
 import { contentsOf, type Estate } from '@/lib/core/estate';
-import { lastSegment, projectOf } from '@/lib/core/names';
-import { neverRead, type Placement } from '@/lib/core/node';
-import { type AreaReview, differencesOf } from '@/lib/core/plan-rules';
+import { lastSegment, pathInProject, projectOf } from '@/lib/core/names';
+import { neverRead, type Placement, publicName } from '@/lib/core/node';
+import { type AreaReview, differencesOf, type Meaning } from '@/lib/core/plan-rules';
 import type { Remark } from '@/lib/core/remarks';
 import type { Difference, Outlook, PlanFinding } from '@/lib/core/resource-type';
 import { sortedSet } from '@/lib/util/sets';
 import { listOf, plural } from '@/lib/util/words';
 import type { PlannedPolicy } from './planned-policies';
-import { policiesIn } from './policy-types';
+import { policiesOfPlan } from './policy-types';
 import { judgePolicy } from './review-findings';
 
 // A Cloud Armor change harms only where a live backend's requests are treated differently.
@@ -100,6 +100,22 @@ async function attachmentHarms(
   return harms;
 }
 
+/** For a backend whose requests fare as they did. Its other edits, and its findings, count as ever. */
+function idleAttachments({ resource, before, after }: Difference<Backend>): Meaning[] {
+  const texts = before && after ? policyEffects(before, after).map(({ text }) => text) : [];
+  if (!texts.length) return [];
+  const standsFor: Meaning['standsFor'] = ({ text }) => texts.includes(text);
+  return [
+    {
+      resource,
+      text: 'leaves Cloud Armor treating its requests as before',
+      keys: [],
+      standsFor,
+      isHarmless: true,
+    },
+  ];
+}
+
 function quietWords(edited: number, unjudged: number): string {
   if (unjudged) return `${unjudged} of the plan's Cloud Armor policies could not be judged.`;
   return edited ? 'No live request would be treated differently.' : 'No Cloud Armor policy is edited.';
@@ -109,15 +125,18 @@ export async function reviewArmor(outlook: Outlook): Promise<AreaReview> {
   const differences = new Map(differencesOf(outlook, armorPolicyKind).map((each) => [each.resource, each]));
   const harms = new Map<string, string>();
   const unused: string[] = [];
+  const meanings: Meaning[] = [];
   const remarks: Remark[] = [];
   const findings: PlanFinding[] = [];
   const summaries: Summary[] = [];
 
-  const edited = policiesIn(outlook.planned).all.filter(({ touched }) => touched);
+  const edited = policiesOfPlan(outlook.planned).all.filter(({ touched }) => touched);
   for (const planned of edited) {
-    const { resource, address, sources = [], sensitive } = planned;
-    const project = `projects/${projectOf(resource) ?? ''}`;
+    const { address, sources = [], sensitive } = planned;
+    const project = `projects/${projectOf(planned.resource) ?? ''}`;
     const node = (await outlook.after.node(project)) ?? neverRead(project);
+    // The plan may name the project by its number.
+    const resource = `${publicName(node)}/${pathInProject(planned.resource)}`;
     const violations =
       judgePolicy(planned).find(({ check }) => check === mixedRuleOwnership)?.violations ?? [];
     for (const violation of violations)
@@ -141,27 +160,28 @@ export async function reviewArmor(outlook: Outlook): Promise<AreaReview> {
     summaries.push({ address, resource, real: isUsed && (real.length > 0 || Boolean(undecided)), summary });
   }
 
+  const unjudged = edited.length - summaries.length;
+
   for (const difference of differencesOf(outlook, backendKind)) {
-    const { resource, before, after, sources } = difference;
+    const { resource, sources } = difference;
     const own = await attachmentHarms(outlook, difference);
     const summary = `The live backend ${lastSegment(resource)}: ${listOf(own, 3)}`;
     if (own.length) harms.set(resource, summary);
     if (own.length)
       summaries.push({ address: sources[0]?.address ?? resource, resource, real: true, summary });
-    else if (before && after && before.securityPolicy !== after.securityPolicy && before.iap === after.iap)
-      unused.push(resource);
+    else meanings.push(...idleAttachments(difference));
   }
 
   const real = summaries.filter((each) => each.real).length;
-  const unjudged = edited.filter(({ resource }) => !summaries.some((each) => each.resource === resource));
   const verdict = real
     ? `${plural(real, 'real change')} to Cloud Armor.`
-    : quietWords(edited.length, unjudged.length);
+    : quietWords(edited.length, unjudged);
   return {
     findings,
     remarks,
     harms,
     unused,
+    meanings,
     fields: { armor: { realChange: real > 0, verdict, policies: summaries } },
   };
 }

@@ -22,7 +22,7 @@ interface Policies {
 const policiesByPlan = new WeakMap<Planned, Policies>();
 
 /** A refresh copies separate rules into their policy, so a policy and its rules are worked out together. */
-export function policiesIn(planned: Planned): Policies {
+export function policiesOfPlan(planned: Planned): Policies {
   const known = policiesByPlan.get(planned);
   if (known) return known;
   const resources = [...planned(policies), ...planned(separateRules)].flatMap(({ source, before, after }) =>
@@ -77,7 +77,7 @@ async function applyPolicy(leader: Editor, policy: PlannedPolicy): Promise<void>
 async function apply(editor: Editor): Promise<void> {
   // A replacement is applied once, with its second half.
   if (editor.isRemoving && editor.source.after) return;
-  for (const policy of policiesIn(editor.planned).ledBy.get(editor.source.id) ?? [])
+  for (const policy of policiesOfPlan(editor.planned).ledBy.get(editor.source.id) ?? [])
     await applyPolicy(editor, policy);
 }
 

@@ -2,7 +2,7 @@ import * as argument from '@/lib/core/arguments';
 import type { Effect } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';
 import { type Editor, resourceType } from '@/lib/core/resource-type';
-import { policiesIn } from './policy-types';
+import { policiesOfPlan } from './policy-types';
 import { attachmentEffectsOf } from './review-attachments';
 import { groupsUsedBy, isRelated, relatedEffects } from './review-related';
 import { addressGroupType, armorType } from './values';
@@ -27,7 +27,8 @@ function tell(editor: Editor, { project, name }: argument.ValuesOf<typeof place>
 function tellRelated(editor: Editor, values: argument.ValuesOf<typeof place>): void {
   const { source, planned, isRemoving } = editor;
   if (isRemoving && source.after) return;
-  if (isRelated(source, groupsUsedBy(policiesIn(planned).all))) tell(editor, values, relatedEffects(source));
+  if (isRelated(source, groupsUsedBy(policiesOfPlan(planned).all)))
+    tell(editor, values, relatedEffects(source));
   else editor.remark('other-part', 'its addresses, and the firewall rules that use them');
 }
 

@@ -128,5 +128,11 @@ describe('a plan that takes away a rule with hits', () => {
     expect(await titles(gone('twin'))).toEqual([]);
     expect(await titles(gone('idle'))).toEqual([]);
     expect(await titles(gone('twin'), gone('copy'))).toHaveLength(1);
+
+    const blockerOf = async () => (await reviewOf(plumbline, planOf(gone('partner')))).blockers[0];
+    const { id } = await blockerOf();
+    app.hits.push({ rule: 'partner', at: new Date(Date.now() - 3_600_000), count: 5 });
+    await plumbline.poll();
+    expect(await blockerOf()).toMatchObject({ id, title: expect.stringMatching(/1,?205 hits/) });
   });
 });
