@@ -1,9 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { excerptOf } from '@/lib/plans/excerpt/excerpt';
-import { reviewStored } from '@/lib/reviews/review-stored';
 import { addContainer, addProject, apis, createCloud } from '@/lib/simulator/model/cloud';
 import { firewall, instance, policyRule, region, tcp } from '@/lib/simulator/model/resources';
-import { create, destroy, foretold, observed, planOf, reviewOf, update } from '@/test/support/plans';
+import {
+  create,
+  destroy,
+  foretold,
+  observed,
+  planOf,
+  reviewOf,
+  update,
+  reviewStored,
+} from '@/test/support/plans';
 import { polled } from '@/test/support/plumbline';
 import { fixture } from '@/test/support/terraform';
 
@@ -116,6 +124,44 @@ describe('firewall policies in a plan', () => {
       () => delete folder.firewallPolicy,
     );
     expect(detached.closes).toHaveLength(1);
+  });
+
+  it("blocks once, with the hits, where a folder's allow rule that carries traffic is deleted", async () => {
+    const { cloud, folder } = world();
+    const logged = (priority, port) => ({
+      ...policyRule(priority, 'allow', office, 'tcp', port),
+      enableLogging: true,
+    });
+    folder.firewallPolicy = {
+      name: '77',
+      shortName: 'team',
+      rules: [logged(10, '8443'), logged(20, '9443')],
+    };
+    for (const [index, project] of cloud.projects.slice(0, 2).entries()) {
+      project.apis.push(...apis('monitoring'));
+      project.hits.push({
+        rule: '77',
+        priority: 10,
+        count: 300 + index,
+        at: new Date(Date.now() - 3_600_000),
+      });
+    }
+    const plumbline = await polled(cloud);
+    const without = (priority, port) =>
+      reviewOf(
+        plumbline,
+        planOf(
+          destroy('google_compute_firewall_policy_rule.r', rule('77', priority, 'allow', fromOffice, port)),
+        ),
+      );
+    expect((await without(10, '8443')).blockers).toMatchObject([
+      {
+        title: expect.stringMatching(/no longer allowed.*300 hits.*301 hits/),
+        projects: ['app', 'shop'],
+        project: null,
+      },
+    ]);
+    expect((await without(20, '9443')).blockers).toEqual([]);
   });
 
   it("puts a new policy after the organization's and before a folder's", async () => {

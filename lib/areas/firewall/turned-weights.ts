@@ -16,8 +16,9 @@ import { letsInternetIn } from './model/exposure';
 import { googleAddresses, isInternet, sensitiveTraffic, strangersIn } from './model/internet';
 import { buildNetwork, type Network } from './model/network';
 import type { NetworkFacts } from './model/network-facts';
-import { type EffectivePolicies, isHierarchical } from './model/policy';
+import { type EffectivePolicies, type FirewallPolicy, isHierarchical } from './model/policy';
 import { policyRuleName } from './model/policy-names';
+import type { PolicyRule } from './model/policy-rule';
 import type { FirewallRule } from './model/rule';
 import { policyClause, type Clause } from '@/lib/areas/firewall/model/clauses';
 import { liveTargets, possibleTargets, type Turned, turnedTraffic } from './model/turned-traffic';
@@ -88,7 +89,17 @@ export async function weighFormerRule(
   ];
 }
 
-/** The same for the rules of a network's own policies. */
+/** The loss of a folder's deny rule is grave as it is, so it is not worked out for every network beneath. */
+function needsWeighing(policy: FirewallPolicy, rule: PolicyRule, kept: PolicyRule[]): boolean {
+  if (rule.disabled || kept.some((other) => same(other, rule))) return false;
+  return (
+    !isHierarchical(policy) ||
+    rule.action !== 'deny' ||
+    kept.some(({ priority }) => priority === rule.priority)
+  );
+}
+
+/** The same for the rules of the policies that apply to a network. */
 export async function weighFormerPolicies(
   estate: Estate,
   { node, now }: Subject,
@@ -103,16 +114,14 @@ export async function weighFormerPolicies(
   const before = buildNetwork({ ...facts, policies }, network);
   const after = buildNetwork(facts, network);
   const hitsOf = await estate.counts(node.name, policyHitsKind, now);
-  return former.policies
-    .filter((policy) => !isHierarchical(policy))
-    .flatMap((policy) => {
-      const kept = current.find(({ name }) => name === policy.name)?.rules ?? [];
-      const resource = resourceOf({ network, region: former.region, policy });
-      return policy.rules
-        .filter((rule) => !rule.disabled && !kept.some((other) => same(other, rule)))
-        .flatMap((rule) => {
-          const hits = hitsOf(policyRuleName(resource, rule.priority)).total;
-          return turnedEffects({ clause: policyClause(policy, rule), hits, before, after }, facts);
-        });
-    });
+  return former.policies.flatMap((policy) => {
+    const kept = current.find(({ name }) => name === policy.name)?.rules ?? [];
+    const resource = resourceOf({ network, region: former.region, policy });
+    return policy.rules
+      .filter((rule) => needsWeighing(policy, rule, kept))
+      .flatMap((rule) => {
+        const hits = hitsOf(policyRuleName(resource, rule.priority)).total;
+        return turnedEffects({ clause: policyClause(policy, rule), hits, before, after }, facts);
+      });
+  });
 }
