@@ -84,6 +84,27 @@ it('says which dependents an import lacks, and passes', async () => {
   });
 });
 
+it('blocks a second cluster on a subnet that its agents already cannot use', async () => {
+  const lacking = dependentCloud();
+  const { policy } = findProject(lacking, 'host');
+  policy.bindings = policy.bindings.filter(({ role }) => role !== 'roles/compute.networkUser');
+  findProject(lacking, 'host').iamPolicies = {
+    [`regions/${region}/subnetworks/main`]: {
+      bindings: [{ role: 'roles/browser', members: ['user:ana@example.com'] }],
+    },
+  };
+  const second = create('google_container_cluster.c', {
+    ...{ project: 'app', name: 'second', location: region, enable_autopilot: true },
+    ...vm('any').network_interface[0],
+  });
+  expect((await (await reviewerOfCloud(lacking))(planOf(second))).blockers).toMatchObject([
+    {
+      checks: ['iam.agent-missing-role'],
+      title: expect.stringContaining('the plan adds the cluster second'),
+    },
+  ]);
+});
+
 describe('a plan that takes something away', () => {
   it.each([
     [

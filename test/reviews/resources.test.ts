@@ -9,6 +9,7 @@ import { armorRule, backendService, securityPolicy } from '@/lib/simulator/model
 import { day } from '@/lib/util/time';
 import { callsAbout } from '@/test/support/cloud';
 import { configure } from '@/test/support/config';
+import { withAgentsGranted } from '@/test/support/dependency-edits';
 import { agent, plannedCloud, rule, vm } from '@/test/support/planned-cloud';
 import {
   create,
@@ -350,7 +351,7 @@ describe('a plan review', () => {
   });
 
   it('sets rules beside the live VMs and clusters', async () => {
-    const review = await reviewer();
+    const review = await reviewer(withAgentsGranted(plannedCloud()));
     const many = Array.from({ length: 40 }, (_, index) =>
       create(
         `google_compute_firewall.r[${index}]`,

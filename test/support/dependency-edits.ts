@@ -28,13 +28,17 @@ const wireList = (ranges) => ({
   cidrBlocks: ranges?.map((cidrBlock) => ({ cidrBlock })),
 });
 
-/** `plannedCloud`, with a load balancer and a guarded control plane, and with every grant that is needed. */
-export function dependentCloud() {
-  const cloud = plannedCloud();
-  const [app, organization] = [findProject(cloud, 'app'), findNode(cloud, 'organizations/1')];
-  cloud.roles['roles/compute.serviceAgent'] = ['iam.serviceAccounts.getAccessToken'];
+export function withAgentsGranted(cloud) {
   for (const [id, role, member] of neededGrants)
     (findProject(cloud, id).policy.bindings ??= []).push({ role, members: [member] });
+  return cloud;
+}
+
+/** `plannedCloud`, with a load balancer and a guarded control plane, and with every grant that is needed. */
+export function dependentCloud() {
+  const cloud = withAgentsGranted(plannedCloud());
+  const [app, organization] = [findProject(cloud, 'app'), findNode(cloud, 'organizations/1')];
+  cloud.roles['roles/compute.serviceAgent'] = ['iam.serviceAccounts.getAccessToken'];
   organization.sinks[0].writerIdentity = writer;
   app.sinks = [{ name: '_Default', disabled: true }];
   app.clusters[0].masterAuthorizedNetworksConfig = wireList(office);

@@ -79,6 +79,7 @@ export const agentMissingRole: Check<Judged[], Evidence> = {
           resource: on,
           concerns: [project],
           cause: role,
+          affects: users,
           title: `${title} of ${project} lacks ${role} on ${placeWords(on)}, for ${listOf(users)}`,
           evidence: { agent, role, on, lacking, users, project },
         })),
