@@ -97,6 +97,13 @@ describe('health checks in a plan', () => {
     expect(await titles(dropProbes, destroy('google_compute_backend_service.web', backend))).toEqual([]);
   });
 
+  it('blocks their loss though the backend is given a policy that refuses nothing', async () => {
+    const titles = await reviewer((app) => (app.securityPolicies = [securityPolicy('idle', [])]));
+    const attach = update('google_compute_backend_service.web', backend, { security_policy: 'idle' });
+    expect(await titles(attach)).toEqual([]);
+    expect(await titles(attach, dropProbes)).toEqual(telling('health checks of backend service web'));
+  });
+
   it('asks of a passthrough load balancer only its own probes', async () => {
     const titles = await reviewer((app) => {
       Object.assign(app.backendServices[0], { loadBalancingScheme: 'INTERNAL', region: 'europe-west1' });
@@ -142,11 +149,11 @@ describe('health checks in a plan', () => {
 });
 
 describe('a managed group in a plan', () => {
-  const template = (tags) =>
+  const template = (tags, nic) =>
     create('google_compute_instance_template.t', {
       name: 'next',
       tags,
-      network_interface: [{ network: 'main' }],
+      network_interface: [{ network: 'main', ...nic }],
     });
   const manager = (name, instance_template) => ({
     ...group,
@@ -177,6 +184,21 @@ describe('a managed group in a plan', () => {
     );
     expect(await titles(template(['http']), rolled)).toEqual(telling('cannot reach the VMs of web'));
     expect(await titles(template(['http', 'web']), rolled)).toEqual([]);
+  });
+
+  it('gives its live VMs the outside address of its new template', async () => {
+    const titles = await reviewer((app) => {
+      app.instances = [instance('app', 'web-1', { ip: '10.0.0.3', tags: ['web'] })];
+      app.instances[0].networkInterfaces[0].accessConfigs = [];
+      app.firewalls.push(firewall('app', 'ssh', { sourceRanges: ['0.0.0.0/0'], allowed: tcp(22) }));
+    });
+    const rolled = update('google_compute_instance_group_manager.web', manager('web-#', 'last'), {
+      version: [{ instance_template: 'next' }],
+    });
+    expect(await titles(template(['web']), rolled)).toEqual([]);
+    expect(await titles(template(['web'], { access_config: [{}] }), rolled)).toEqual(
+      telling('ssh opens SSH'),
+    );
   });
 });
 
@@ -299,6 +321,58 @@ describe('clusters in a plan', () => {
       );
     expect(await titles(aimedAt('gke-pay'))).toEqual(telling('gke-pay, which the nodes of pay do not carry'));
     expect([await titles(aimedAt('pay-a')), await titles(aimedAt('later'))]).toEqual([[], []]);
+  });
+
+  describe('under a rule that opens SSH', () => {
+    const ssh = create(
+      'google_compute_firewall.ssh',
+      rule('ssh', { source_ranges: ['0.0.0.0/0'], allow: allow(22) }),
+    );
+    const standard = { autopilot: {}, autoscaling: {}, nodePools: [{ name: 'a' }] };
+    const networkConfig = { network: 'projects/app/global/networks/main', defaultEnablePrivateNodes: true };
+    const pool = (enablePrivateNodes) => ({
+      nodePools: [{ name: 'a', networkConfig: { enablePrivateNodes } }],
+    });
+    const reviewerWith = (fields, ...rules) => {
+      const cloud = plannedCloud();
+      Object.assign(findProject(cloud, 'app'), {
+        clusters: [autopilotCluster('app', 'pay', { ...standard, ...fields })],
+        firewalls: rules,
+      });
+      return reviewerOfCloud(cloud);
+    };
+
+    it.each([
+      [{ privateClusterConfig: {} }, 'critical'],
+      [{ privateClusterConfig: {}, networkConfig }, 'medium'],
+      [{ privateClusterConfig: {}, ...pool(true) }, 'medium'],
+      [pool(false), 'critical'],
+      [{}, 'medium'],
+    ])('knows whether the nodes of %j have outside addresses', async (fields, severity) => {
+      expect((await (await reviewerWith(fields))(planOf(ssh))).opens).toMatchObject([{ severity }]);
+    });
+
+    it('blocks a public pool in a private cluster', async () => {
+      const open = firewall('app', 'ssh', { sourceRanges: ['0.0.0.0/0'], allowed: tcp(22) });
+      const review = await reviewerWith({}, open);
+      const verdictOf = async (...network_config) =>
+        (
+          await review(
+            planOf(
+              create('google_container_node_pool.b', {
+                project: 'app',
+                cluster: 'pay',
+                name: 'b',
+                network_config,
+              }),
+            ),
+          )
+        ).verdict;
+      expect([await verdictOf(), await verdictOf({ enable_private_nodes: false })]).toEqual([
+        'pass',
+        'block',
+      ]);
+    });
   });
 
   it("blocks the loss of private nodes' last way to Google's APIs", async () => {

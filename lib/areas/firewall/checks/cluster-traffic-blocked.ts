@@ -1,5 +1,6 @@
 import type { Check, Violation } from '@/lib/core/check';
 import type { NetworkAnalysis } from '@/lib/areas/firewall/model/analysis';
+import { restingOnPrivacy } from '@/lib/areas/firewall/model/cluster';
 import {
   apiEgress,
   type Block,
@@ -75,7 +76,9 @@ export const clusterTrafficBlocked: Check<NetworkAnalysis, Evidence> = {
             automaticTag,
             blocks,
           };
-          violations.push({ resource, project, title, affects: blocks.map(({ what }) => what), evidence });
+          const affects = blocks.map(({ what }) => what);
+          const basis = restingOnPrivacy(affects.every((what) => what === apiEgress) ? [body] : []);
+          violations.push({ resource, project, title, affects, evidence, ...basis });
         } else if (undecided || !facts.subnetsFresh) unknown.push(resource);
       }
     }

@@ -1,4 +1,5 @@
 import type { NetworkAnalysis } from '@/lib/areas/firewall/model/analysis';
+import { restingOnPrivacy } from '@/lib/areas/firewall/model/cluster';
 import { type Exposed, type Exposure, exposureOf } from '@/lib/areas/firewall/model/exposure';
 import { iapRange, sensitiveTraffic, servicesOn } from '@/lib/areas/firewall/model/internet';
 import { type FirewallRule, isGkeManaged } from '@/lib/areas/firewall/model/rule';
@@ -89,6 +90,7 @@ function violationOf(
     concerns: exposure.reached.map(({ project }) => project),
     cause: first?.external ? evidence.services : undefined,
     evidence,
+    ...restingOnPrivacy(exposure.publicClusters),
   };
 }
 

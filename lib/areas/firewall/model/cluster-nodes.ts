@@ -1,4 +1,4 @@
-import type { Cluster } from './cluster';
+import { type Cluster, isPrivate } from './cluster';
 import { same } from '@/lib/util/same';
 import { sortedSet } from '@/lib/util/sets';
 import { type Located, networkOfCluster } from './network-facts';
@@ -13,6 +13,8 @@ export interface Identity {
 export interface Pool {
   name: string;
   autoProvisioned: boolean;
+  /** Its nodes have no outside address. */
+  isPrivate: boolean;
   identities: Identity[];
 }
 
@@ -58,6 +60,10 @@ export function nodesOf(cluster: Located<Cluster>, rules: FirewallRule[]): Clust
     return {
       name,
       autoProvisioned,
+      isPrivate: isPrivate(
+        cluster.body,
+        nodePools.find((each) => each.name === name),
+      ),
       identities: [
         ...(automatic ? [automatic] : []),
         ...tagged(inherited, 'nodePoolAutoConfig'),

@@ -3,7 +3,7 @@ import { addressSet, allAddresses, formatRanges, publicPart } from '@/lib/core/n
 import { type SpanSet, subtract, union } from '@/lib/core/net/spans';
 import { formatTraffic, trafficSet } from '@/lib/core/net/traffic';
 import { groupBy, sortedSet } from '@/lib/util/sets';
-import { type ClusterNodes, valuesOf } from './cluster-nodes';
+import { type ClusterNodes, type Pool, valuesOf } from './cluster-nodes';
 import { appliesTo, decide, type Flow, outcomeOf } from './evaluate';
 import type { Network } from './network';
 import type { RuleRef, Clause } from './clauses';
@@ -84,13 +84,9 @@ const publicApiRanges = [
  * DNS decides which way a network takes to Google's APIs, so one is needed only if all are denied. A single address
  * that a rule allows may be a Private Service Connect endpoint.
  */
-function apiNeeds(
-  cluster: ClusterNodes,
-  { nodes, controlPlane }: ClusterRanges,
-  clauses: Clause[],
-  target: string[],
-): Need[] {
-  if (!cluster.body.controlPlane.privateNodes) return [];
+function apiNeeds(pool: Pool, { nodes, controlPlane }: ClusterRanges, clauses: Clause[]): Need[] {
+  if (!pool.isPrivate) return [];
+  const target = valuesOf(pool);
   const endpoints = clauses
     .filter(
       (clause) => clause.direction === 'EGRESS' && clause.ref.action === 'allow' && appliesTo(clause, target),
@@ -132,9 +128,7 @@ export function blocksOf(
   const ranges = rangesOf(cluster, subnets);
   const asked = [
     ...needsOf(cluster, ranges).flatMap((need) => cluster.pools.map((pool) => ({ need, pool }))),
-    ...cluster.pools.flatMap((pool) =>
-      apiNeeds(cluster, ranges, clauses, valuesOf(pool)).map((need) => ({ need, pool })),
-    ),
+    ...cluster.pools.flatMap((pool) => apiNeeds(pool, ranges, clauses).map((need) => ({ need, pool }))),
   ];
   const results = asked.flatMap(({ need, pool }) =>
     [...decide(clauses, { ...need, target: valuesOf(pool) })].map((piece) => ({

@@ -10,11 +10,13 @@ import { hostsOf } from './network-hosts';
 
 const serviceAccount = wire.text.transform((email) => email.toLowerCase() || 'default');
 
+const statedFlag = wire.withDefault(z.boolean().optional(), undefined);
+
 const wireNodePool = z.object({
   name: wire.name,
   config: wire.block({ tags: wire.textSet, serviceAccount }),
   autoscaling: wire.block({ autoprovisioned: wire.flag }),
-  networkConfig: wire.block({ podIpv4CidrBlock: wire.text }),
+  networkConfig: wire.block({ podIpv4CidrBlock: wire.text, enablePrivateNodes: statedFlag }),
 });
 
 // Versions and node counts move by themselves, and masterAuth holds credentials.
@@ -27,7 +29,11 @@ const wireCluster = z.object({
   endpoint: wire.text,
   clusterIpv4Cidr: wire.text,
   autopilot: wire.block({ enabled: wire.flag }),
-  networkConfig: wire.block({ network: wire.link, subnetwork: wire.link }),
+  networkConfig: wire.block({
+    network: wire.link,
+    subnetwork: wire.link,
+    defaultEnablePrivateNodes: statedFlag,
+  }),
   ipAllocationPolicy: wire.block({ clusterIpv4CidrBlock: wire.text }),
   privateClusterConfig: wire.block({
     enablePrivateNodes: wire.flag,
@@ -49,6 +55,8 @@ export interface NodePool {
   /** An address, or `default`. */
   serviceAccount: string;
   autoProvisioned: boolean;
+  /** Without it, the pool is as its cluster says. */
+  privateNodes?: boolean;
 }
 
 export interface Cluster {
@@ -65,8 +73,11 @@ export interface Cluster {
     privateEndpoint: string;
     range: string;
     peeringName: string;
+    /** For the pools that do not say. */
     privateNodes: boolean;
   };
+  /** What `privateClusterConfig` says, where `networkConfig` overrules it. */
+  deprecatedPrivateNodes?: boolean;
   admits?: Admission;
   autoProvisioning: { enabled: boolean; tags: string[]; serviceAccount: string };
   nodePools: NodePool[];
@@ -81,6 +92,7 @@ function parseCluster(body: unknown): Cluster {
   ];
   // Autopilot's pools are Google's own affair, and some replies leave them out.
   const pools = cluster.autopilot.enabled ? [] : cluster.nodePools;
+  const privateNodes = cluster.networkConfig.defaultEnablePrivateNodes ?? privateConfig.enablePrivateNodes;
   return {
     name: cluster.name,
     id: cluster.id,
@@ -94,8 +106,9 @@ function parseCluster(body: unknown): Cluster {
       privateEndpoint: privateConfig.privateEndpoint,
       range: privateConfig.masterIpv4CidrBlock,
       peeringName: privateConfig.peeringName,
-      privateNodes: privateConfig.enablePrivateNodes,
+      privateNodes,
     },
+    ...(privateNodes !== privateConfig.enablePrivateNodes && { deprecatedPrivateNodes: !privateNodes }),
     admits: parseAdmission(body),
     autoProvisioning: {
       enabled: cluster.autopilot.enabled || autoscaling.enableNodeAutoprovisioning,
@@ -106,19 +119,51 @@ function parseCluster(body: unknown): Cluster {
       name: pool.name,
       ...pool.config,
       autoProvisioned: pool.autoscaling.autoprovisioned,
+      ...(pool.networkConfig.enablePrivateNodes !== undefined && {
+        privateNodes: pool.networkConfig.enablePrivateNodes,
+      }),
     })),
   };
 }
 
+export function isPrivate({ controlPlane }: Cluster, pool?: NodePool): boolean {
+  return pool?.privateNodes ?? controlPlane.privateNodes;
+}
+
+const privacyAddition = 'private nodes';
+
+function withoutPrivacy({ deprecatedPrivateNodes, controlPlane, nodePools, ...cluster }: Cluster): Cluster {
+  return {
+    ...cluster,
+    controlPlane: { ...controlPlane, privateNodes: deprecatedPrivateNodes ?? controlPlane.privateNodes },
+    nodePools: nodePools.map((pool) => ({ ...pool, privateNodes: undefined })),
+  };
+}
+
+/** For a violation that turns on whether these clusters' nodes are private, where only the newer fields tell that. */
+export function restingOnPrivacy(clusters: Cluster[]): { restsOn?: string[] } {
+  const isNewlyTold = (cluster: Cluster): boolean =>
+    cluster.deprecatedPrivateNodes !== undefined ||
+    cluster.nodePools.some((pool) => isPrivate(cluster, pool) !== isPrivate(cluster));
+  return clusters.some(isNewlyTold) ? { restsOn: [privacyAddition] } : {};
+}
+
 /** Auto-provisioned pools come and go with the load, which is not drift. */
-function poolEffects(before: NodePool[], after: NodePool[]): Effect[] {
+function poolEffects(before: Cluster, after: Cluster): Effect[] {
   const manual = (pools: NodePool[]): string[] =>
     pools.filter((pool) => !pool.autoProvisioned).map((pool) => pool.name);
   return [
-    ...setEffect('node pool', manual(before), manual(after), 'low'),
-    ...after.flatMap((pool) => {
-      const old = before.find(({ name }) => name === pool.name) ?? pool;
+    ...setEffect('node pool', manual(before.nodePools), manual(after.nodePools), 'low'),
+    ...after.nodePools.flatMap((pool) => {
+      const old = before.nodePools.find(({ name }) => name === pool.name) ?? pool;
       return [
+        // A change of the cluster's own setting is told apart.
+        ...valueEffect(
+          `pool ${pool.name}'s private nodes`,
+          isPrivate(after, old),
+          isPrivate(after, pool),
+          'medium',
+        ),
         ...setEffect(`pool ${pool.name}'s network tag`, old.tags, pool.tags, 'medium'),
         ...valueEffect(
           `pool ${pool.name}'s service account`,
@@ -148,10 +193,12 @@ export const clusterModel: Model<Cluster> = {
   holdsData: () => true,
   declared: ({ controlPlane, nodePools, admits = 'anyone', ...cluster }) => ({
     ...cluster,
-    ...{ id: undefined, subnetwork: undefined, podRanges: undefined },
+    ...{ id: undefined, subnetwork: undefined, podRanges: undefined, deprecatedPrivateNodes: undefined },
     admits,
     privateNodes: controlPlane.privateNodes,
-    nodePools: nodePools.filter(({ autoProvisioned }) => !autoProvisioned),
+    nodePools: nodePools
+      .filter(({ autoProvisioned }) => !autoProvisioned)
+      .map((pool) => ({ ...pool, privateNodes: undefined })),
   }),
   label: (cluster) => `${cluster.autopilot ? 'Autopilot cluster' : 'Cluster'} ${cluster.name}`,
   created: ({ location, admits }) => [
@@ -175,8 +222,11 @@ export const clusterModel: Model<Cluster> = {
       ),
       ...setEffect('auto-provisioning network tag', from.tags, to.tags, 'medium'),
       ...valueEffect('auto-provisioning service account', from.serviceAccount, to.serviceAccount, 'medium'),
-      ...poolEffects(before.nodePools, after.nodePools),
+      ...poolEffects(before, after),
     ];
   },
-  additions: [{ name: admissionAddition, without: (cluster) => ({ ...cluster, admits: undefined }) }],
+  additions: [
+    { name: admissionAddition, without: (cluster) => ({ ...cluster, admits: undefined }) },
+    { name: privacyAddition, without: withoutPrivacy },
+  ],
 };

@@ -2,6 +2,7 @@ import { regionOf } from '@/lib/core/names';
 import { addressSet, allIpv4, allIpv6, publicPart } from '@/lib/core/net/addresses';
 import { intersect, overlaps, type SpanSet, subtract, union } from '@/lib/core/net/spans';
 import { groupBy, sortedBy } from '@/lib/util/sets';
+import type { Cluster } from './cluster';
 import { valuesOf } from './cluster-nodes';
 import { appliesTo, decide, type Piece } from './evaluate';
 import { isInternet, sensitiveTraffic } from './internet';
@@ -22,6 +23,8 @@ export interface Exposed {
 export interface Exposure {
   traffic: SpanSet;
   reached: Exposed[];
+  /** Those whose nodes it reaches at outside addresses. */
+  publicClusters: Cluster[];
   /** Earlier rules that may stop it, by conditions that only Google can test. */
   doubts: Clause[];
 }
@@ -67,7 +70,7 @@ export function workloadsOf({ network }: Pick<PlacedRule, 'network'>): Workload[
   const nodes = network.clusters.flatMap(({ project, resource, body, pools }) =>
     pools.map((pool) => ({
       ...{ name: `the nodes of ${body.name}`, project, resource },
-      external: !body.controlPlane.privateNodes,
+      external: !pool.isPrivate,
       identities: valuesOf(pool),
       region: regionOf(body.location),
       addresses: [],
@@ -184,7 +187,11 @@ export function exposureOf(...places: PlacedRule[]): Exposure | undefined {
     openings.flatMap((opening) => opening.doubts),
     ({ ref }) => refWords(ref),
   );
+  const outside = new Set(reached.flatMap(({ external, resource }) => (external ? resource : [])));
   return {
+    publicClusters: open.flatMap(({ placed }) =>
+      placed.network.clusters.flatMap(({ resource, body }) => (outside.has(resource) ? body : [])),
+    ),
     traffic: union(openings.flatMap((opening) => opening.traffic)),
     reached: sortedBy(distinct, ({ external, project, name }) => `${external ? 0 : 1} ${project} ${name}`),
     doubts: [...doubts.values()].map(([clause]) => clause),

@@ -12,7 +12,10 @@ const nodeConfig = argument.block({ tags, service_account: account }, computed);
 export const poolArguments = {
   name: argument.ownName,
   node_config: nodeConfig,
-  network_config: argument.block({ pod_ipv4_cidr_block: argument.note }, incidental),
+  network_config: argument.block(
+    { pod_ipv4_cidr_block: argument.note, enable_private_nodes: argument.flag(incidental) },
+    incidental,
+  ),
 };
 
 const location = argument.text({ ifOmitted: 'defaulted', ifUnknown: 'symbol', setting: 'zone' });
@@ -69,7 +72,10 @@ function wirePool({ name, node_config, network_config }: PoolValues): object {
   return {
     name,
     config: { tags: node_config?.tags, serviceAccount: node_config?.service_account },
-    networkConfig: { podIpv4CidrBlock: network_config?.pod_ipv4_cidr_block },
+    networkConfig: {
+      podIpv4CidrBlock: network_config?.pod_ipv4_cidr_block,
+      enablePrivateNodes: network_config?.enable_private_nodes,
+    },
   };
 }
 

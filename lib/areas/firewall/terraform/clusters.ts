@@ -33,6 +33,11 @@ function withPool(cluster: Cluster, name: string, pool?: NodePool): Cluster {
   return { ...cluster, nodePools: sortedBy(pool ? [...others, pool] : others, (each) => each.name) };
 }
 
+/** An update that does not set them leaves a pool's nodes as private as they are. */
+function withPrivacyKept(cluster: Cluster, pool: NodePool): NodePool {
+  return { ...pool, privateNodes: cluster.nodePools.find(({ name }) => name === pool.name)?.privateNodes };
+}
+
 /** A state holds the list wherever there is one, so an update shows who is admitted before it and after. */
 async function withAdmissions(
   editor: Editor,
@@ -76,7 +81,9 @@ async function updateCluster(
     return editor.edit(node, clusterKind, pathOf(cluster), (live) => live && withPool(live, pool.name));
   if (same(values.node_config, before.node_config)) return;
   await editor.edit(node, clusterKind, pathOf(cluster), (live) =>
-    live?.nodePools.some(({ name }) => name === pool.name) ? withPool(live, pool.name, pool) : live,
+    live?.nodePools.some(({ name }) => name === pool.name)
+      ? withPool(live, pool.name, withPrivacyKept(live, pool))
+      : live,
   );
 }
 
@@ -143,9 +150,11 @@ async function clusterOf(
 export const nodePools = resourceType({
   matches: /^google_container_node_pool$/,
   arguments: ownPool,
-  async put(editor, values) {
+  async put(editor, values, before) {
     const { node, cluster } = await clusterOf(editor, values);
     const { pool, podRanges } = poolIn(values);
+    // A state has `false` where Google does not say.
+    const keepsPrivacy = before && poolIn(before).pool.privateNodes === pool.privateNodes;
     if (!cluster)
       throw new Undecided(
         'not-live',
@@ -158,7 +167,7 @@ export const nodePools = resourceType({
       pathOf(cluster),
       (live) =>
         live && {
-          ...withPool(live, pool.name, pool),
+          ...withPool(live, pool.name, keepsPrivacy ? withPrivacyKept(live, pool) : pool),
           podRanges: canonicalRanges([...live.podRanges, ...podRanges]),
         },
     );

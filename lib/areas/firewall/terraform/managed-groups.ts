@@ -68,6 +68,18 @@ async function addGroup(
     await editor.edit(node, backendGroupKind, groupPath(group), () => group, implied);
 }
 
+/** A VM that stays on its subnet is taken to keep its addresses. Its group may give it labels too. */
+function remade(vm: Instance, member: Instance): Instance {
+  const { tags, serviceAccounts, machineType = vm.machineType, canIpForward } = member;
+  const interfaces = member.interfaces.map((nic, index) => {
+    const old = vm.interfaces[index];
+    const stays = old?.network === nic.network && [old.subnetwork, ''].includes(nic.subnetwork);
+    return stays ? { ...old, external: nic.external } : nic;
+  });
+  const labels = member.labels ? { ...vm.labels, ...member.labels } : vm.labels;
+  return { ...vm, tags, serviceAccounts, interfaces, machineType, canIpForward, labels };
+}
+
 /** The group replaces its VMs, at once or over time. */
 async function remakeMembers(
   editor: Editor,
@@ -76,17 +88,10 @@ async function remakeMembers(
   place: string,
   member: Instance,
 ): Promise<void> {
-  const { tags, serviceAccounts } = member;
   for (const { body } of await editor.held(node, instanceKind)) {
     const isNear = [body.zone, regionOf(body.zone)].includes(lastSegment(place));
     if (isNear && isNamedFor(body.name, manager.base_instance_name))
-      await editor.edit(
-        node,
-        instanceKind,
-        pathOf(body),
-        (vm) => vm && { ...vm, tags, serviceAccounts },
-        implied,
-      );
+      await editor.edit(node, instanceKind, pathOf(body), (vm) => vm && remade(vm, member), implied);
   }
 }
 
