@@ -1,5 +1,6 @@
 import { findingId } from '@/lib/core/finding-id';
 import { type Forecast, keysOfChange, outcomeOf } from '@/lib/core/forecast';
+import { verdictOf } from '@/lib/core/gate';
 import { type Awaiting, matchChanges, type Observation } from '@/lib/core/match-changes';
 import type { Effect } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';
@@ -14,15 +15,54 @@ import { feedReview } from '@/lib/store/reviews';
 import type { Edit } from './accepted';
 import type { SavedChange } from './changes';
 
-type Loaded = Awaiting & { verdict: string; outcome: string; forecast: StoredForecast; isSealed?: boolean };
+type Loaded = Awaiting & {
+  verdict: string;
+  outcome: string;
+  forecast: StoredForecast;
+  isSealed?: boolean;
+  /** The blockers whose approval had expired before any of the edits could have been made. */
+  lapsed: string[];
+};
 
-function loadAwaiting(tx: Queryable, keys: string[], at: Date): Promise<Loaded[]> {
+/** The last instant at which an edit is known not to have been made yet. */
+function earliestOf({ accepted: { before, reading } }: Edit): number {
+  const { lag, startedAt, absentAt = 0 } = reading;
+  if (!before?.lastOkAt) return lag ? 0 : absentAt;
+  if (before.directAt) return Math.min(before.directAt, before.lastOkAt);
+  return lag?.bounded ? before.lastOkAt - (startedAt - lag.caughtUpTo) : 0;
+}
+
+/** As with a withdrawal, an expiry does not reach a review whose apply has begun. */
+function loadAwaiting(tx: Queryable, edits: Edit[], at: Date): Promise<Loaded[]> {
+  const earliest = new Map<string, number>();
+  for (const edit of edits)
+    for (const key of keysOfChange(edit.accepted.reading.kind, edit.resource))
+      earliest.set(key, Math.min(earliestOf(edit), earliest.get(key) ?? Infinity));
+  const keys = [...earliest.keys()];
   return tx.$queryRaw<Loaded[]>`
-    SELECT serial::float8, link, verdict, outcome, forecast, ARRAY(
+    SELECT serial::float8, link, verdict, outcome, forecast, lapsed, ARRAY(
       SELECT jsonb_array_elements_text(shown -> 'addresses') FROM jsonb_array_elements(body -> 'blockers') shown
         JOIN "ReviewBlocker" b ON b."reviewSerial" = r.serial AND b.id = shown ->> 'id'
-      WHERE b.mode = 'block' AND b."approvalId" IS NULL) AS blocked
-    FROM "Review" r WHERE "expiresAt" > ${at} AND awaits && ${keys}::text[] ORDER BY serial`;
+      WHERE b.mode = 'block' AND (b."approvalId" IS NULL OR b.id = ANY(lapsed))) AS blocked
+    FROM "Review" r, LATERAL (SELECT ARRAY(
+      SELECT b.id FROM "ReviewBlocker" b
+      WHERE b."reviewSerial" = r.serial AND b."approvalId" IS NOT NULL AND r.outcome = 'pending' AND NOT EXISTS (
+        SELECT FROM "Approval" a, unnest(${keys}::text[], ${[...earliest.values()]}::float8[]) AS edit(key, since)
+        WHERE a.link = r.link AND b.id = ANY(a."blockerIds") AND key = ANY(r.awaits) AND a."expiresAt" > to_timestamp(since / 1000))
+    ) AS lapsed) expiry
+    WHERE "expiresAt" > ${at} AND awaits && ${keys}::text[] ORDER BY serial`;
+}
+
+/** Takes its expired approvals from a review that has been applied, and gives its verdict without them. */
+async function dropLapsed(tx: Queryable, { serial, lapsed }: Loaded): Promise<string> {
+  await tx.reviewBlocker.updateMany({
+    where: { reviewSerial: serial, id: { in: lapsed } },
+    data: { approvalId: null },
+  });
+  const select = { mode: true, approval: true };
+  const verdict = verdictOf(await tx.reviewBlocker.findMany({ where: { reviewSerial: serial }, select }));
+  await tx.review.updateMany({ where: { serial }, data: { verdict } });
+  return verdict;
 }
 
 async function unsealed(reviews: Loaded[], settings: Settings): Promise<Loaded[]> {
@@ -95,14 +135,16 @@ export async function confirmReviews(
 ): Promise<void> {
   if (!edits[0] || !(await tx.review.findFirst({ select: { serial: true } }))) return;
   const at = new Date(edits[0].accepted.at);
-  const keys = new Set(
-    edits.flatMap(({ accepted, resource }) => keysOfChange(accepted.reading.kind, resource)),
-  );
-  const awaiting = await unsealed(await loadAwaiting(tx, [...keys], at), settings);
+  const awaiting = await unsealed(await loadAwaiting(tx, edits, at), settings);
   if (!awaiting.length) return;
   const { reviews, foretold, overridden, suspected } = matchChanges(awaiting, observationsOf(edits, changes));
   const before = new Map(awaiting.map((review) => [review.serial, review]));
 
+  for (const { serial, forecast } of reviews) {
+    const review = before.get(serial);
+    const isBegun = forecast.expectations.some(({ parts }) => parts.some(({ isMet }) => isMet));
+    if (review?.lapsed.length && isBegun) review.verdict = await dropLapsed(tx, review);
+  }
   await tx.changeReview.createMany({
     data: [...foretold].map(([changeId, reviewSerial]) => ({
       changeId: BigInt(changeId),

@@ -84,6 +84,35 @@ it('tells an approved apply from one that differs, stops half-way, was blocked o
   ]);
 });
 
+it('alerts on an apply that provably came after its approval had expired', async () => {
+  const plumbline = await polled(plannedCloud());
+  const { record, approve, stored } = gateOf(plumbline);
+  const reviews = [
+    await record(planOf(openPorts('ssh', [22])), 1),
+    await record(planOf(openPorts('rdp', [3389])), 2),
+  ];
+  for (const review of reviews) await approve(review);
+  await plumbline.db.approval.updateMany({ data: { expiresAt: new Date() } });
+  // The last poll came before the expiry, so this one may have been applied in time.
+  open(plumbline.cloud, 'ssh', 22);
+  await plumbline.poll();
+  open(plumbline.cloud, 'rdp', 3389);
+  await plumbline.poll();
+
+  expect(byName(await plumbline.changes())).toMatchObject({
+    ssh: { review: { verdict: 'approved' }, summary: expect.not.stringContaining('blocked') },
+    rdp: { review: { verdict: 'block' }, summary: expect.stringContaining('its plan was blocked') },
+  });
+  expect(await Promise.all(reviews.map(stored))).toMatchObject([
+    { verdict: 'approved', outcome: 'applied' },
+    { verdict: 'block', outcome: 'applied' },
+  ]);
+  expect(byName(await plumbline.findings({ check: 'firewall.open-to-internet' }))).toMatchObject({
+    ssh: { approval: { reason: 'It is meant' } },
+    rdp: { approval: null },
+  });
+});
+
 it('alerts on an edit that an undecided resource of a blocked plan may have made', async () => {
   const plumbline = await polled(plannedCloud());
   const { cloud } = plumbline;
