@@ -10,6 +10,21 @@ interface Provider {
   secrets: string[];
 }
 
+// A plan writes `"acme-${var.env}"` just as it does `var.env`, so a variable may hold only a part of a setting.
+const wholeValues = { region: /^[a-z]+-[a-z]+\d+$/, zone: /^[a-z]+-[a-z]+\d+-[a-z]$/ };
+const projectVariable = /(^|[_-])project([_-]?(id|name))?$/i;
+
+/** `given` is from the command, which is meant for the default provider. */
+function settingFrom(
+  setting: keyof ProviderSettings,
+  variable: string,
+  value: string,
+  given?: string,
+): string {
+  if (setting !== 'project') return wholeValues[setting].test(value) ? value : '';
+  return projectVariable.test(variable) || !given ? value : given;
+}
+
 /** Gives the provider under a key of `provider_config`. `environment` fills in what its block leaves out. */
 export function providersOf(plan: Values, environment: ProviderSettings): (key: string) => Provider {
   const configs = fieldOf(plan.configuration, 'provider_config');
@@ -24,10 +39,12 @@ export function providersOf(plan: Values, environment: ProviderSettings): (key: 
       const expression = fieldOf(fieldOf(config, 'expressions'), setting);
       const [only = '', another] = fieldOf(config, 'module_address') ? [] : referencesIn(expression);
       const variable = (!another && /^var\.([\w-]+)$/.exec(only)?.[1]) || '';
+      const held = textOf(fieldOf(fieldOf(plan.variables, variable), 'value'));
+      const given = fieldOf(config, 'alias') ? undefined : environment[setting];
       const value =
-        textOf(
-          fieldOf(expression, 'constant_value') ?? fieldOf(fieldOf(plan.variables, variable), 'value'),
-        ) || environment[setting];
+        textOf(fieldOf(expression, 'constant_value')) ||
+        settingFrom(setting, variable, held, given) ||
+        environment[setting];
       if (value) provider.settings[setting] = value;
       if (value && fieldOf(fieldOf(declared, variable), 'sensitive')) provider.secrets.push(value);
     }

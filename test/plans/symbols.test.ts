@@ -168,6 +168,32 @@ describe("the provider's project", () => {
     expect((await review(provided(undefined), { project: 'app' })).undecided).toEqual([]);
   });
 
+  it('comes from the command where a variable may be only a part of it', async () => {
+    const from = (name, value) => provided(refer(`var.${name}`), { variables: { [name]: { value } } });
+    expect((await review(from('env', 'prod'), { project: 'app' })).undecided).toEqual([]);
+    expect((await review(from('project_id', 'app'), { project: 'other' })).undecided).toEqual([]);
+  });
+
+  it('comes with no zone or region that is only a part of one', () => {
+    const settingsOf = (value) =>
+      excerptOf(
+        withExpressions(
+          { ...pool, variables: { place: { value } } },
+          {},
+          {
+            provider_config: {
+              google: { expressions: { zone: refer('var.place'), region: refer('var.place') } },
+            },
+          },
+        ),
+      ).resources[0].provider;
+    expect(['europe-west1', 'europe-west1-b', 'west1'].map(settingsOf)).toEqual([
+      { region: 'europe-west1' },
+      { region: 'europe-west1', zone: 'europe-west1-b' },
+      {},
+    ]);
+  });
+
   it('is otherwise asked for', async () => {
     expect((await review(provided(undefined))).blockers).toMatchObject([
       {
