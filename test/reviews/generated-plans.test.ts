@@ -11,12 +11,28 @@ import { polled } from '@/test/support/plumbline';
 const numRuns = Number(process.env.PLAN_ROUNDS ?? 30);
 const timeout = numRuns * 6000;
 
-/** Reviews, applies and polls one plan after another. Gives the checks that the plans opened and closed. */
+function expectBlockers({ opens, blockers }, message) {
+  const isBlocked = ({ check, addresses }) =>
+    blockers.some(
+      (each) => each.checks.includes(check) && addresses.every((at) => each.addresses.includes(at)),
+    );
+  const grave = opens.filter(({ severity }) => ['critical', 'high', 'medium'].includes(severity));
+  expect(
+    grave.filter((finding) => !isBlocked(finding)),
+    message,
+  ).toEqual([]);
+}
+
+/**
+ * Reviews, applies and polls one plan after another. Gives the checks that the plans opened and closed, and the
+ * resources of those that could be decided.
+ */
 async function predictThenPoll(cloud, edit) {
   const plumbline = await polled(cloud);
   await configure(plumbline, { retention: [{ days: 365 }] });
   const plans = fc.noBias(fc.array(edit, { minLength: 2, maxLength: 7 }));
   const [opened, closed] = [new Set(), new Set()];
+  const reviewed = new Set();
   let decided = 0;
   for (const [round, makers] of fc.sample(plans, { seed: 15, numRuns }).entries()) {
     const edits = [...new Map(makers.map((make) => make(cloud)).map((each) => [each.key, each])).values()];
@@ -38,16 +54,25 @@ async function predictThenPoll(cloud, edit) {
     expect(observed(before, await plumbline.findings()), `round ${round}: ${JSON.stringify(plan)}`).toEqual(
       foretold(review),
     );
+    expectBlockers(review, `round ${round}: ${JSON.stringify(plan)}`);
+    for (const address of review.reviewed) reviewed.add(address);
     for (const { check } of review.opens) opened.add(check);
     for (const { check } of review.closes) closed.add(check);
   }
   expect(decided).toBeGreaterThan(numRuns * 0.8);
-  return { opened: [...opened], closed: [...closed] };
+  return { opened: [...opened], closed: [...closed], reviewed: [...reviewed] };
 }
 
 it('foretells the findings that follow generated plans, applied one after another', { timeout }, async () => {
-  const { opened } = await predictThenPoll(plannedCloud(), everydayEdit);
+  const { opened, reviewed } = await predictThenPoll(plannedCloud(), everydayEdit);
   expect(opened.length).toBeGreaterThanOrEqual(10);
+  expect(reviewed).toEqual(
+    expect.arrayContaining([
+      'module.made.google_project.this',
+      'google_folder_iam_member.robot',
+      'google_compute_firewall.robot',
+    ]),
+  );
 });
 
 it('foretells what breaks and mends as plans take and give what live things need', { timeout }, async () => {
@@ -59,5 +84,6 @@ it('foretells what breaks and mends as plans take and give what live things need
     'firewall.health-checks-blocked',
     'firewall.control-plane-open',
   ]);
-  expect(await predictThenPoll(dependentCloud(), edit)).toEqual({ opened: checks, closed: checks });
+  const { opened, closed } = await predictThenPoll(dependentCloud(), edit);
+  expect({ opened, closed }).toEqual({ opened: checks, closed: checks });
 });

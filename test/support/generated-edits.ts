@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { addProject, findNode, findProject } from '@/lib/simulator/model/cloud';
-import { region } from '@/lib/simulator/model/resources';
+import { firewall, region, tcp } from '@/lib/simulator/model/resources';
 import { sendWrite } from './plan-world';
 import { agent, rule, vm } from './planned-cloud';
 import { create, destroy, planOf, refer, unknown, update, withExpressions } from './plans';
@@ -249,6 +249,49 @@ const projectEdit = fc
     };
   });
 
+/** A new account, whose email is unknown until apply, with a grant to it or a rule that targets it. */
+const accountEdit = fc
+  .record({
+    use: fc.constantFrom('grant', 'rule'),
+    role: fc.constantFrom('roles/browser', 'roles/editor'),
+    range: fc.constantFrom('0.0.0.0/0', '192.168.7.0/24'),
+    serial: fc.nat(),
+  })
+  .map(({ use, role, range, serial }) => () => {
+    const name = `robot-${serial}`;
+    const email = `${name}@app.iam.gserviceaccount.com`;
+    const account = create(
+      'google_service_account.robot',
+      { project: 'app', account_id: name },
+      unknown('email', 'member', 'name', 'id'),
+    );
+    const grant = {
+      change: create('google_folder_iam_member.robot', { folder: '3', role }, unknown('member')),
+      send: (cloud) =>
+        rewrite(cloud, 'folders/3', ({ bindings }) => ({
+          bindings: [...bindings, { role, members: [`serviceAccount:${email}`] }],
+        })),
+    };
+    const values = rule(name, { source_ranges: [range], allow: [{ protocol: 'tcp', ports: ['22'] }] });
+    const targeting = {
+      change: create('google_compute_firewall.robot', values, unknown('target_service_accounts')),
+      send: (cloud) =>
+        findProject(cloud, 'host').firewalls.push(
+          firewall('host', name, { sourceRanges: [range], allowed: tcp(22), targetServiceAccounts: [email] }),
+        ),
+    };
+    const { change, send } = use === 'grant' ? grant : targeting;
+    return { key: 'account', change: [account, change], send };
+  });
+
+const ofAccount = (attribute) =>
+  refer(`google_service_account.robot.${attribute}`, 'google_service_account.robot');
+const accountUses = {
+  'google_service_account.robot': {},
+  'google_folder_iam_member.robot': { member: ofAccount('member') },
+  'google_compute_firewall.robot': { target_service_accounts: ofAccount('email') },
+};
+
 const inMadeProject = { project: refer('local.project') };
 const madeModule = {
   resources: [
@@ -258,15 +301,13 @@ const madeModule = {
   ],
 };
 
-/** With a configuration in which the project of `projectEdit` comes from a module. */
+/** With a configuration in which the project of `projectEdit` comes from a module, and `accountEdit` has its references. */
 export const planWith = (changes) =>
-  withExpressions(
-    planOf(...changes),
-    {},
-    { root_module: { module_calls: { made: { module: madeModule } } } },
-  );
+  withExpressions(planOf(...changes), accountUses, {
+    root_module: { module_calls: { made: { module: madeModule } } },
+  });
 
-/** Of audit configs, grants, APIs, rules, VMs, sinks and projects in `plannedCloud`. */
+/** Of audit configs, grants, APIs, rules, VMs, sinks, projects and accounts in `plannedCloud`. */
 export const everydayEdit = fc.oneof(
   auditEdit,
   bindingEdit,
@@ -278,4 +319,5 @@ export const everydayEdit = fc.oneof(
   exclusionEdit,
   moveEdit,
   projectEdit,
+  accountEdit,
 );
