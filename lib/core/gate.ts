@@ -1,5 +1,5 @@
 import type { Placement } from './node';
-import { type Selector, selects } from './rules';
+import { labelIsPending, type Selector, selects } from './rules';
 
 export const gateModes = ['block', 'warn'] as const;
 export type GateMode = (typeof gateModes)[number];
@@ -18,9 +18,15 @@ function isNarrower(rule: GateRule, other: GateRule, node: Placement): boolean {
   return Boolean(keepsLabel) && (gain > 0 || (gain === 0 && rule.label !== other.label));
 }
 
+/** A label that is unknown until apply may bring a project under a rule that blocks. */
+function applies(rule: GateRule, node: Placement): boolean {
+  const mayBlock = rule.mode === 'block' && rule.label && labelIsPending(node.labels, rule.label);
+  return selects(mayBlock ? { ...rule, label: undefined } : rule, node);
+}
+
 /** The narrowest rule wins. Where rules that are equally narrow disagree, or none applies, a plan is blocked. */
 function modeAt(gate: GateRule[], node: Placement): GateMode {
-  const applying = gate.filter((rule) => selects(rule, node));
+  const applying = gate.filter((rule) => applies(rule, node));
   const narrowest = applying.filter((rule) => !applying.some((other) => isNarrower(other, rule, node)));
   return narrowest.length && narrowest.every(({ mode }) => mode === 'warn') ? 'warn' : 'block';
 }

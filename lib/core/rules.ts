@@ -1,6 +1,7 @@
 import { type LogType, logTypes } from './log-types';
 import { type Placement, publicName } from './node';
 import type { Severity } from './severity';
+import { holdsSymbol } from './symbols';
 
 /** Picks the projects that meet all that it names. An empty one picks every project. */
 export interface Selector {
@@ -87,6 +88,13 @@ export function rulesOf(
 export function hasLabel(labels: Record<string, string>, label: string): boolean {
   const [key = '', value] = label.split('=');
   return Object.hasOwn(labels, key) && (value === undefined || labels[key] === value);
+}
+
+/** Whether the answer of `hasLabel` turns on something that is unknown until apply. */
+export function labelIsPending(labels: Record<string, string>, label: string): boolean {
+  const [key = '', value] = label.split('=');
+  if (!Object.hasOwn(labels, key)) return Object.keys(labels).some(holdsSymbol);
+  return value !== undefined && holdsSymbol(labels[key] ?? '');
 }
 
 type Selectable = Pick<Placement, 'name' | 'projectId' | 'labels' | 'ancestors'>;

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { modeOf } from '@/lib/core/gate';
+import { spellSymbol } from '@/lib/core/symbols';
 
 const app = {
   name: 'projects/1',
@@ -29,4 +30,14 @@ it.each([
   ['a folder and a label disagree', [warn({ folder: 'folders/3' }), block({ label: 'env=dev' })], 'block'],
 ])('decides in any order where %s', (_, gate, mode) => {
   expect([modeOf(gate, [app]), modeOf(gate.toReversed(), [app])]).toEqual([mode, mode]);
+});
+
+it('blocks where a label that is unknown until apply could bring a project under a rule that blocks', () => {
+  const symbol = spellSymbol('0123456789ab');
+  const modeWith = (labels) => modeOf([warn(), block({ label: 'env=prod' })], [{ ...app, labels }]);
+  expect([{ env: symbol }, { [symbol]: symbol }, { env: 'dev', suffix: symbol }].map(modeWith)).toEqual([
+    'block',
+    'block',
+    'warn',
+  ]);
 });

@@ -1,6 +1,7 @@
 import { instanceKind } from '@/lib/areas/firewall/kinds/instance';
 import { type Instance, instanceModel } from '@/lib/areas/firewall/model/instance';
 import { instancePolicyKind } from '@/lib/areas/iam/kinds/instance-policy';
+import { pendingLabels } from '@/lib/areas/project/terraform/labels';
 import * as argument from '@/lib/core/arguments';
 import { lastSegment, regionOf } from '@/lib/core/names';
 import { type Placement, publicName } from '@/lib/core/node';
@@ -55,14 +56,6 @@ export function scheduleName(given: string, project: string, zone: string): stri
 
 function instanceName({ project, zone, name }: InstanceValues): string {
   return `${projectName(project)}/zones/${lastSegment(zone)}/instances/${name}`;
-}
-
-/** A symbol for each label whose value is unknown until apply, or for them all. */
-function pendingLabels({ source, symbol }: Naming): Record<string, string> {
-  const paths = Object.keys(source.symbols).filter((path) => /^labels(\.|$)/.test(path));
-  return Object.fromEntries(
-    paths.map((path) => [path.slice('labels.'.length) || symbol(path), symbol(path)]),
-  );
 }
 
 function instanceIn(values: InstanceValues, { projectNumber }: Naming, pending = {}): Instance {

@@ -1,7 +1,6 @@
-import { selectorWords, type Rules, type Selector, selects } from '@/lib/core/rules';
+import { labelIsPending, selectorWords, type Rules, type Selector, selects } from '@/lib/core/rules';
 import type { Editor, Naming } from '@/lib/core/resource-type';
 import { atLeast } from '@/lib/core/severity';
-import { holdsSymbol } from '@/lib/core/symbols';
 
 /** A symbol for each label whose value is unknown until apply, or for them all. */
 export function pendingLabels({ source, symbol }: Naming): Record<string, string> {
@@ -19,15 +18,10 @@ function demandingRules({ audit, retention, checks = [], overrides = [] }: Rules
   return [...audit, ...retention, ...rated];
 }
 
-function turnsOn(label: string, pending: Record<string, string>): boolean {
-  const [key = '', value] = label.split('=');
-  return Object.keys(pending).some((each) => holdsSymbol(each) || (each === key && value !== undefined));
-}
-
 /** A project is undecided where a label that is unknown until apply could bring it under a rule. */
 export function remarkOnPendingLabels(editor: Editor, project: string): void {
   const pending = pendingLabels(editor);
-  const open = demandingRules(editor.rules).filter(({ label }) => label && turnsOn(label, pending));
+  const open = demandingRules(editor.rules).filter(({ label }) => label && labelIsPending(pending, label));
   if (!open.length) return;
   editor.afterwards(async ({ after }) => {
     const node = await after.node(project);
