@@ -3,8 +3,10 @@ import { settingsIn } from '@/lib/areas/iam/checks/settings';
 import { grantEffects } from '@/lib/areas/iam/model/grant-effects';
 import { faultsOf } from '@/lib/areas/iam/model/grant-faults';
 import type { Setting } from '@/lib/areas/iam/model/grant-severity';
+import { parseMember } from '@/lib/areas/iam/model/members';
 import * as argument from '@/lib/core/arguments';
 import { grantName } from '@/lib/core/check';
+import { dependentsOf } from '@/lib/core/dependents';
 import type { Estate } from '@/lib/core/estate';
 import { type Grant, grantsOf, type IamPolicy } from '@/lib/core/iam/policy';
 import { placeWords } from '@/lib/core/iam/resource-names';
@@ -67,6 +69,25 @@ function remarkOnDoubts(editor: Editor, node: Placement, grants: Grant[], settin
   }
 }
 
+/** Sinks and clusters act as Google's agents, and no check can say what else an agent holds in a policy that is not read. */
+function remarkOnTaken(editor: Editor, resource: string, taken: Grant[]): void {
+  const lost = taken.find(({ member }) => parseMember(member).type === 'agent');
+  if (!lost) return;
+  editor.afterwards(async ({ after }) => {
+    const [user] = await dependentsOf(after, resource);
+    if (user)
+      editor.remark(
+        'not-read',
+        `it takes ${lost.role} from ${lost.member}, which ${user.label} may need, and the IAM policy of ${placeWords(resource)} is not read`,
+      );
+  });
+}
+
+function onlyIn(policy: IamPolicy, other: IamPolicy): Grant[] {
+  const held = grantsOf(other);
+  return [...grantsOf(policy)].flatMap(([key, grant]) => (held.has(key) ? [] : grant));
+}
+
 /** Tells a change to a policy, with the grants that it leaves there, which may settle a need. */
 export function tellPolicy(
   editor: Editor,
@@ -100,9 +121,8 @@ export function openUnread(
       const after = change(editor.isRemoving ? shown : emptyPolicy);
       const node = await nodeFor(editor.drafted(), project);
       const setting = node ? await settingFor(editor, node, resource, after) : { on: resource };
-      const held = grantsOf(shown);
-      const granted = [...grantsOf(after)].flatMap(([key, grant]) => (held.has(key) ? [] : grant));
-      if (node) remarkOnDoubts(editor, node, granted, setting);
+      if (node) remarkOnDoubts(editor, node, onlyIn(after, shown), setting);
+      remarkOnTaken(editor, resource, onlyIn(shown, after));
       tellPolicy(editor, resource, project, after, grantEffects(shown, after, setting));
     },
   };

@@ -55,6 +55,14 @@ describe('without Asset Inventory', () => {
     expect(await titles(grant(destroy, member), inherited)).toEqual([]);
     const second = create('google_logging_folder_sink.s', { folder: folder.name, name: 'too', destination });
     expect(await titles(second, grant(create, sinkWriter(folder)))).toEqual([]);
+
+    cloud.faults.push({ match: /\/b\/files|topics\/t|datasets\/d/, outcome: errors.denied() });
+    const blind = await polled(cloud);
+    const undecided = async (who) => (await reviewOf(blind, planOf(grant(destroy, who)))).undecided;
+    expect(await undecided(member)).toMatchObject([
+      { code: 'not-read', reason: expect.stringMatching(/out may need/) },
+    ]);
+    expect(await undecided('user:sam@example.com')).toEqual([]);
   });
 
   it("a team may edit its topic's policy, but not take a grant that another's sink may use", async () => {
