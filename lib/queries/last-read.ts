@@ -18,10 +18,10 @@ export function substantialKinds(): string[] {
 async function loadOldestReading(db: Queryable, choice: Choice, also: string[]): Promise<Date | null> {
   const kinds = [...documentKinds().flatMap(({ name, essential }) => (essential ? name : [])), ...also];
   const [{ oldest }] = await db.$queryRaw<[{ oldest: Date | null }]>`
-    SELECT min(at) AS oldest FROM (
-      SELECT coalesce(min("lastOkAt") FILTER (WHERE kind = ANY(${kinds})), max("lastOkAt") FILTER (WHERE kind = ANY(${substantialKinds()}))) AS at
-      FROM "Read" WHERE owner LIKE 'projects/%' AND owner IN ${polledNodes(chosenNodes(choice))} GROUP BY owner
-    ) projects`;
+    SELECT min(coalesce(
+      (SELECT min("lastOkAt") FROM "Read" WHERE owner = name AND kind = ANY(${kinds})),
+      (SELECT max("lastOkAt") FROM "Read" WHERE owner = name AND kind = ANY(${substantialKinds()}))
+    )) AS oldest FROM ${polledNodes(chosenNodes(choice))} chosen WHERE name LIKE 'projects/%'`;
   return oldest;
 }
 
