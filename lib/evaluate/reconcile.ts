@@ -98,7 +98,10 @@ function continued(
   const isStillPreexisting = finding.baseline && finding.openedIn === round;
   const isRated = familyOf(facts) || [finding, next].some(({ evidence }) => overrideIn(evidence).length);
   const isRerated = Boolean(isRated) && firstSeen.includes(records.rules.name);
-  return [{ ...next, isOldNews: isStillPreexisting || isRerated || firstSeen.includes(check.id) }];
+  const isNewlySeen =
+    firstSeen.includes(check.id) ||
+    Boolean(violation.restsOn?.length && isPreexisting(check, violation, firstSeen));
+  return [{ ...next, isOldNews: isStillPreexisting || isRerated || isNewlySeen }];
 }
 
 /** The periods that bring one check's findings in a node in line with its judgement. What it could not judge stays open. */

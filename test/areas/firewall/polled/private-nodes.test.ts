@@ -29,6 +29,7 @@ it('shows no drift when it first reads the newer fields for private nodes', asyn
   await plumbline.poll();
   expect(await exposure()).toMatchObject({ severity: 'critical' });
   expect(await plumbline.changes()).toEqual([]);
+  expect(await plumbline.db.finding.count({ where: { step: 'worsened' } })).toBe(0);
 
   mixed.nodePools[0].networkConfig.enablePrivateNodes = true;
   await plumbline.poll();
