@@ -1,6 +1,6 @@
 import { clusterKind } from '@/lib/areas/firewall/kinds/cluster';
 import { instanceKind } from '@/lib/areas/firewall/kinds/instance';
-import type { Cluster } from '@/lib/areas/firewall/model/cluster';
+import { type Cluster, isPrivate } from '@/lib/areas/firewall/model/cluster';
 import type { Instance } from '@/lib/areas/firewall/model/instance';
 import { flag, items, labels, text, texts } from '@/lib/areas/own/model/view';
 import { scheduleKind } from '@/lib/areas/schedules/kinds/schedule';
@@ -41,9 +41,10 @@ export const workloadViews = [
     region: text('Such as `europe-west1`', (cluster) => regionOf(cluster.location)),
     autopilot: flag('It is an Autopilot cluster', (cluster) => cluster.autopilot),
     network: text("Its network's name", (cluster) => lastSegment(cluster.network) || undefined),
-    privateNodes: flag(
-      'Its nodes have no external addresses',
-      (cluster) => cluster.controlPlane.privateNodes,
+    privateNodes: flag('Its nodes have no external addresses', (cluster) =>
+      cluster.nodePools.length
+        ? cluster.nodePools.every((pool) => isPrivate(cluster, pool))
+        : isPrivate(cluster),
     ),
     nodePools: items('None in Autopilot', (cluster: Cluster) => cluster.nodePools, {
       name: text('Its name', (pool) => pool.name),
