@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { queryGrants } from '@/lib/areas/iam/grant-queries';
 import { loadFreshness } from '@/lib/cli/support/freshness';
 import { queryFindingsExport } from '@/lib/queries/findings-export';
 import { queryMetrics } from '@/lib/queries/metrics';
@@ -113,6 +114,9 @@ describe('an import', () => {
     }
     expect((await loadFreshness(context, { project: 'app' })).isBlind).toBe(false);
     expect(await isStale('folders/2')).toBe(false);
+    const isDoubted = async (project) =>
+      (await queryGrants(context, { limit: 1, project })).unseen.some(({ code }) => code === 'stale');
+    expect(await Promise.all([undefined, 'other', 'app'].map(isDoubted))).toEqual([true, true, false]);
 
     await importInto(plumbline, ...whole());
     expect([(await queryStatus(context)).overdue, (await loadFreshness(context)).isBlind]).toEqual([

@@ -2,6 +2,7 @@ import { publicName } from '@/lib/core/node';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { cached } from '@/lib/queries/cache';
 import type { QueryContext } from '@/lib/queries/context';
+import { loadLastReadAt } from '@/lib/queries/last-read';
 import { allOf, inForce } from '@/lib/queries/subset';
 import { readingLifetime } from '@/lib/store/reads';
 import { sortedSet } from '@/lib/util/sets';
@@ -22,10 +23,13 @@ const wholePolls = Prisma.sql`"Poll" WHERE state = 'done' AND error IS NULL`;
 
 /** A pause between two polls shows as policies that were not read. */
 const staleness: Finder = async ({ db, settings }, { at = new Date(), project, owners, departed }) => {
-  const [{ first, last }] = await db.$queryRaw<[Record<'first' | 'last', Date | null>]>`
-    SELECT (SELECT "validFrom" FROM "ReadPeriod" ORDER BY id LIMIT 1) AS first,
-      (SELECT max("requestedAt") FROM ${wholePolls}) AS last`;
-  if (!first || first > at)
+  const [period, last] = await Promise.all([
+    db.readPeriod.findFirst({ select: { validFrom: true }, orderBy: { id: 'asc' } }),
+    loadLastReadAt(db, { owner: owners?.find((name) => project && name.startsWith('projects/')) }, [
+      iamPolicyKind.name,
+    ]),
+  ]);
+  if (!period || period.validFrom > at)
     return [{ code: 'stale', text: 'Nothing had been read by then, so the answer is unknown.' }];
   const isOld = last && at.getTime() - last.getTime() > readingLifetime(settings);
   return [

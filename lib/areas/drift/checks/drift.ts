@@ -29,7 +29,7 @@ export const terraformDrift: Check<Comparison[], Evidence> = {
   severity: 'medium',
   restatesChanges: true,
   facts: driftFacts,
-  inputs: ['armor-policy', 'firewall-rule', 'iam-policy', 'org-policy'],
+  inputs: ['iam-policy', 'armor-policy', 'firewall-rule', 'org-policy'],
 
   evaluate: (comparisons) => {
     const [violations, unknown]: [Violation<Evidence>[], string[]] = [[], []];
