@@ -62,6 +62,10 @@ describeWithShared("gcpdiag's recorded projects, in a browser", () => {
       'firewall.shadowed gke-gke2-12cd17cd-ssh',
       'firewall.shadowed gke-autopilot-gke1-f7bb291d-ssh',
       'firewall.no-targets gke-gke6-44734575-ssh',
+      // None has authorized networks, and these five have public nodes too.
+      ...['gke3', 'gke2', 'autopilot-gke1', 'gke6', 'gke1'].map(
+        (cluster) => `firewall.control-plane-open ${cluster}`,
+      ),
     ]);
   });
 
