@@ -1,3 +1,3 @@
-export { AccessPage as default } from '@/components/setup/access-page';
+export { ConnectionPage as default } from '@/components/setup/connection-page';
 
 export const metadata = { title: 'Connection' };

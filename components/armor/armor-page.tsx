@@ -38,7 +38,7 @@ const columns: Column<Row>[] = [
   {
     header: 'Policy',
     cell: ({ name, resource }) => (
-      <Link className="link font-medium" prefetch={false} href={policyLink(resource)}>
+      <Link className="link font-medium" href={policyLink(resource)}>
         {name}
       </Link>
     ),

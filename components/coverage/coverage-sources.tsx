@@ -14,7 +14,7 @@ export function CoverageSources({
     <div className="space-y-2">
       {policies.map(({ name, displayName, fresh, lastOkAt, confirmedUntil }) => (
         <p key={name} className="flex flex-wrap items-center justify-between gap-x-3">
-          <Link className="link wrap-anywhere" prefetch={false} href={historyLink('iam-policy', name)}>
+          <Link className="link wrap-anywhere" href={historyLink('iam-policy', name)}>
             IAM policy of {name} {displayName && !name.endsWith(displayName) && `(${displayName})`}
           </Link>
           <span className="text-soft flex items-center gap-2 text-xs">

@@ -13,9 +13,9 @@ export function useSubset(): Record<'folder' | 'label', string | null> {
 type Counts = Partial<Record<'folder' | 'label', { value: string; findings: number }[]>>;
 type Option = readonly [value: string, text: string];
 
-/** Those with a count come first. What the URL holds stays on offer, so that no filter is in force unseen. */
-function withCounts(options: Option[], chosen: string | null, counts: Counts['label'] = []): Option[] {
-  const texts = new Map([...(chosen ? [[chosen, chosen] as const] : []), ...options]);
+/** Those with a count come first. */
+function withCounts(options: Option[], counts: Counts['label'] = []): Option[] {
+  const texts = new Map(options);
   const counted = counts.map(({ value, findings }): Option => [
     value,
     `${texts.get(value) ?? value} (${findings.toLocaleString('en')})`,
@@ -34,7 +34,6 @@ export function SubsetFilters({ counts = {} }: { counts?: Counts }): ReactNode {
         unset="Every folder"
         options={withCounts(
           folders.map(({ name, path }) => [name, path]),
-          subset.folder,
           counts.folder,
         )}
         value={subset.folder}
@@ -45,7 +44,6 @@ export function SubsetFilters({ counts = {} }: { counts?: Counts }): ReactNode {
         unset="Any label"
         options={withCounts(
           labels.map((label) => [label, label]),
-          subset.label,
           counts.label,
         )}
         value={subset.label}

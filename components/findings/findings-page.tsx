@@ -45,15 +45,11 @@ function Fixes({ filters }: { filters: Request<typeof listFixes> }): ReactNode {
   );
 }
 
-function optionsOf(
-  facet: { value: string; text: string; findings: number }[] = [],
-  chosen: string | null,
-): [string, string][] {
-  const options = facet.map(({ value, text, findings }): [string, string] => [
+function optionsOf(facet: { value: string; text: string; findings: number }[] = []): [string, string][] {
+  return facet.map(({ value, text, findings }): [string, string] => [
     value,
     `${text} (${findings.toLocaleString('en')})`,
   ]);
-  return chosen && !facet.some(({ value }) => value === chosen) ? [[chosen, chosen], ...options] : options;
 }
 
 export function FindingsPage(): ReactNode {
@@ -98,14 +94,14 @@ export function FindingsPage(): ReactNode {
         <Select
           label="Check"
           unset="Every check"
-          options={optionsOf(facets?.check, chosen.check)}
+          options={optionsOf(facets?.check)}
           value={chosen.check}
           onChange={(check) => set({ check })}
         />
         <Select
           label="Severity"
           unset="Any severity"
-          options={optionsOf(facets?.severity, chosen.severity)}
+          options={optionsOf(facets?.severity)}
           value={chosen.severity}
           onChange={(severity) => set({ severity: severity as Severity | null })}
         />

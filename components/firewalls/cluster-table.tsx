@@ -14,7 +14,7 @@ const columns: Column<OutputOf<typeof listClusters>['items'][number]>[] = [
   {
     header: 'Cluster',
     cell: ({ name, resource }) => (
-      <Link className="link font-medium" prefetch={false} href={clusterLink(resource)}>
+      <Link className="link font-medium" href={clusterLink(resource)}>
         {name}
       </Link>
     ),

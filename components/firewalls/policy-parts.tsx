@@ -36,7 +36,6 @@ export function PolicyLink({ name, resource }: { name: string; resource: string 
   return (
     <Link
       className="link font-medium wrap-anywhere"
-      prefetch={false}
       href={`/firewalls/policy?${new URLSearchParams({ resource })}`}
     >
       {name}
@@ -48,11 +47,7 @@ function nameOf({ name, priority, resource }: OrderedRule): ReactNode {
   if (!resource.includes('/global/firewalls/'))
     return twoLines(<span className="font-medium">rule {priority}</span>, name);
   return twoLines(
-    <Link
-      className="link font-medium wrap-anywhere"
-      prefetch={false}
-      href={historyLink('firewall-rule', resource)}
-    >
+    <Link className="link font-medium wrap-anywhere" href={historyLink('firewall-rule', resource)}>
       {name}
     </Link>,
     '',

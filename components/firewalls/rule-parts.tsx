@@ -27,7 +27,7 @@ export const verdictLooks: Record<RuleVerdict, { label: string; tone: Tone }> = 
 export function RuleName({ rule }: { rule: FirewallRow }): ReactNode {
   return (
     <span className="wrap-anywhere">
-      <Link className="link font-medium" prefetch={false} href={historyLink('firewall-rule', rule.resource)}>
+      <Link className="link font-medium" href={historyLink('firewall-rule', rule.resource)}>
         {rule.name}
       </Link>{' '}
       {rule.gkeManaged && <Badge tone="plain">GKE-managed</Badge>}
@@ -38,7 +38,7 @@ export function RuleName({ rule }: { rule: FirewallRow }): ReactNode {
 export function NetworkLink({ network }: { network: string }): ReactNode {
   const place = { project: projectOf(network) ?? '', network: lastSegment(network) };
   return (
-    <Link className="link" prefetch={false} href={`/firewalls/network?${new URLSearchParams(place)}`}>
+    <Link className="link" href={`/firewalls/network?${new URLSearchParams(place)}`}>
       {place.project} / {place.network}
     </Link>
   );

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { historyLink } from '@/components/data/links';
 import { useEndpoint } from '@/components/data/use-endpoint';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
@@ -23,7 +24,7 @@ function Rows({ rows, empty }: { rows: Row[]; empty: string }): ReactNode {
           className="flex flex-wrap justify-between gap-x-4 wrap-anywhere"
         >
           {kind ? (
-            <Link className="link" href={`/history?${new URLSearchParams({ kind, resource })}`}>
+            <Link className="link" href={historyLink(kind, resource)}>
               {name}
             </Link>
           ) : (

@@ -9,11 +9,6 @@ import { lastWeek, questionParameters } from './questions';
 
 type Option = readonly [value: string, text: string];
 
-/** What the address holds stays on offer, so that no filter is in force unseen. */
-function withOwn(options: Option[], value: string | undefined | null, text: string): Option[] {
-  return value && !options.some(([option]) => option === value) ? [...options, [value, text]] : options;
-}
-
 export function QuestionForm(): ReactNode {
   const [question, set] = useQueryStates(questionParameters);
   const { permission, member, role, project, at, changedSince } = question;
@@ -25,7 +20,8 @@ export function QuestionForm(): ReactNode {
         <Select
           label="Ability"
           unset="Who holds anything"
-          options={withOwn(asked, permission, 'Who has the permission')}
+          other="Who has the permission"
+          options={asked}
           value={permission}
           onChange={(value) => set({ permission: value })}
         />
@@ -33,7 +29,8 @@ export function QuestionForm(): ReactNode {
         <Select
           label="When"
           unset="Now"
-          options={withOwn(days, at?.toISOString(), 'At the instant below')}
+          other="At the instant below"
+          options={days}
           value={at?.toISOString() ?? null}
           onChange={(value) => set({ at: value ? new Date(value) : null })}
         />

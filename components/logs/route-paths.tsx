@@ -68,7 +68,7 @@ function Station({ role, name, kind, remark, cut }: StationProps): ReactNode {
         </p>
         <p className="font-medium">
           {kind ? (
-            <Link className="link" prefetch={false} href={historyLink(kind, name)}>
+            <Link className="link" href={historyLink(kind, name)}>
               {lastSegment(name)}
             </Link>
           ) : (

@@ -4,6 +4,7 @@ import { tick, tooltip } from '@/components/ui/chart-style';
 import { Empty } from '@/components/ui/states';
 import { formatDay, formatTime } from '@/components/ui/time';
 import type { CellCounts } from '@/lib/api/projects';
+import { startOfDay } from '@/lib/util/time';
 
 const series = { covered: 'var(--color-good)', unknown: 'var(--color-soft)', missing: 'var(--color-bad)' };
 /** The latest step is at least as wide as one of so many. */
@@ -16,7 +17,7 @@ export function CoverageChart({ history }: { history: (CellCounts & { at: Date }
     return <Empty title="Not enough history yet">The chart starts with the second day of polls.</Empty>;
   const data = history.map(({ at, ...counts }) => ({ time: at.getTime(), ...counts }));
   // Evenly spaced ticks would name one day several times over a short history.
-  const ticks = new Map(data.map(({ time }) => [Math.floor(time / 86_400_000), time]));
+  const ticks = new Map(data.map(({ time }) => [startOfDay(time), time]));
   // A step is drawn from its point onwards, so the latest needs room after it.
   const end =
     latest.at.getTime() + (latest.at.getTime() - first.at.getTime()) / Math.min(data.length, mostSteps);

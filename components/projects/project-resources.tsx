@@ -41,11 +41,7 @@ function KindCard({
             )}
             {items.map(({ resource, body }) => (
               <li key={resource} className="flex flex-wrap justify-between gap-x-4 wrap-anywhere">
-                <Link
-                  className="link"
-                  prefetch={false}
-                  href={at ? historyLink(kind, resource) : resourceLink(kind, resource)}
-                >
+                <Link className="link" href={at ? historyLink(kind, resource) : resourceLink(kind, resource)}>
                   {lastSegment(resource)}
                 </Link>
                 <span className="text-soft">{outlineOf(kind, body)}</span>

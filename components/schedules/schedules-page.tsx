@@ -38,11 +38,7 @@ const columns: Column<ScheduleAccess>[] = [
   {
     header: 'VM',
     cell: ({ resource }) => (
-      <Link
-        className="link font-medium whitespace-nowrap"
-        prefetch={false}
-        href={historyLink('instance', resource)}
-      >
+      <Link className="link font-medium whitespace-nowrap" href={historyLink('instance', resource)}>
         {lastSegment(resource)}
       </Link>
     ),

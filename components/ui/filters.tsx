@@ -8,6 +8,8 @@ interface SelectProps<Value extends string> {
   label: string;
   /** The choice that clears the filter, if it can be cleared. */
   unset?: string;
+  /** What a value that is not among the options is called. It stays on offer, so that no filter is in force unseen. */
+  other?: string;
   /** For choices that differ only at their end, and so must not be cut short. */
   wide?: boolean;
   options: readonly (Value | readonly [value: Value, text: string])[];
@@ -18,11 +20,16 @@ interface SelectProps<Value extends string> {
 export function Select<Value extends string>({
   label,
   unset,
+  other,
   wide,
   options,
   value,
   onChange,
 }: SelectProps<Value>): ReactNode {
+  const texts = new Map<Value, string>(
+    options.map((option) => (typeof option === 'string' ? [option, option] : option)),
+  );
+  if (value && !texts.has(value)) texts.set(value, other ?? value);
   return (
     <select
       aria-label={label}
@@ -31,13 +38,11 @@ export function Select<Value extends string>({
       onChange={(event) => onChange((event.target.value as Value) || null)}
     >
       {unset && <option value="">{unset}</option>}
-      {options
-        .map((option) => (typeof option === 'string' ? [option, option] : option))
-        .map(([choice, text]) => (
-          <option key={choice} value={choice}>
-            {text}
-          </option>
-        ))}
+      {[...texts].map(([choice, text]) => (
+        <option key={choice} value={choice}>
+          {text}
+        </option>
+      ))}
     </select>
   );
 }

@@ -4,7 +4,7 @@ import { projectLink } from '@/components/data/links';
 
 export function ProjectLink({ id }: { id: string }): ReactNode {
   return (
-    <Link href={projectLink(id)} prefetch={false} className="link font-medium whitespace-nowrap">
+    <Link href={projectLink(id)} className="link font-medium whitespace-nowrap">
       {id}
     </Link>
   );

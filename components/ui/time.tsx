@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { day, hour, minute } from '@/lib/util/time';
 
 // One zone throughout: that of Google's logs, the exports, and the fields in which instants are typed.
 const timeZone = 'UTC';
@@ -9,9 +10,9 @@ const exact = new Intl.DateTimeFormat('en-GB', {
 const dayOnly = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone });
 const relative = new Intl.RelativeTimeFormat('en');
 const units = [
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
-  ['minute', 60_000],
+  ['day', day],
+  ['hour', hour],
+  ['minute', minute],
 ] as const;
 
 export function formatTime(at: Date | number): string {

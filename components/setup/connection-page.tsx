@@ -17,7 +17,7 @@ import { useCatalog } from '@/components/data/catalog';
 import { quotaProjectRole } from '@/lib/core/requirement';
 import { listOf, plural } from '@/lib/util/words';
 
-export function AccessPage(): ReactNode {
+export function ConnectionPage(): ReactNode {
   const problems = useEndpoint(listAccessProblems, useSubset());
   const status = useStatus().data;
   const { roles, apis } = useCatalog();
