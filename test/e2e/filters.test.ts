@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
 import { openBrowser, openPage, textOf, visit } from '@/test/support/browser';
 import { serveCloud, smallCloud } from '@/test/support/cloud';
 import { createDatabase } from '@/test/support/database';
