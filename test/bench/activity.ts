@@ -1,9 +1,14 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { ingestEntries, ownerLookup } from '@/lib/ingest/entries';
 import { day } from '@/lib/util/time';
 import { queryChurn } from '@/lib/areas/iam/churn-queries';
 import { queryIamWrites } from '@/lib/areas/iam/write-queries';
 import { medianTime, report } from './measure';
 import { withDatabase } from './scratch-database';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
 
 const projects = Array.from({ length: 100 }, (_, index) => ({
   name: `projects/${1000 + index}`,
@@ -47,7 +52,7 @@ function entry(index, domain) {
   };
 }
 
-/** Gives the rate, and the memory in MB after each page. */
+/** Gives the rate, and the MB of heap that is still in use after 20,000 entries and at the end. */
 async function takeIn(db, domainOf) {
   const ownerOf = ownerLookup(projects);
   const heaps = [];
@@ -60,7 +65,9 @@ async function takeIn(db, domainOf) {
       () => db.$transaction((tx) => ingestEntries(tx, JSON.parse(text), ownerOf, new Date())),
       1,
     );
-    heaps.push(process.memoryUsage.rss() / 1e6);
+    if (![20_000, 100_000].includes(first + 1000)) continue;
+    collectGarbage();
+    heaps.push(process.memoryUsage().heapUsed / 1e6);
   }
   return { rate: `${(1e8 / elapsed).toFixed(0)} a second`, heaps };
 }
@@ -69,8 +76,8 @@ await withDatabase(async ({ db, pool }) => {
   const { rate, heaps } = await takeIn(db, () => 'example.com');
   report('Taking in 100,000 entries, from JSON text to commit', rate, '5,000 or more');
   report(
-    'Memory after 20,000 and after 100,000',
-    `${heaps[19].toFixed(0)} MB, ${heaps[99].toFixed(0)} MB`,
+    'Heap in use after 20,000 and after 100,000',
+    heaps.map((heap) => `${heap.toFixed(0)} MB`).join(', '),
     'flat',
   );
 

@@ -27,8 +27,10 @@ async function timeOf(bin, command, env) {
 }
 
 async function measure(bin, command) {
-  return withDatabase(async ({ url }) => {
-    const env = { DATABASE_URL: url };
+  return withDatabase(async ({ url, pool }) => {
+    // An empty database, since each command makes the tables that it knows.
+    await pool.query('CREATE DATABASE empty');
+    const env = { DATABASE_URL: url.replace(/\/\w+(?=\?|$)/, '/empty') };
     const { code, stderr } = await launch(['import', ...world], env, { bin }).ended;
     if (code) throw new Error(stderr);
     return timeOf(bin, command, env);

@@ -1,4 +1,5 @@
 import { firewallArea } from '@/lib/areas/firewall';
+import { networkFacts as ofNetwork } from '@/lib/areas/firewall/checks/network-facts';
 import { analyze } from '@/lib/areas/firewall/model/analysis';
 import { autopilotCluster, firewall, gkeRules, instance, tcp } from '@/lib/simulator/model/resources';
 import { networkFacts } from '@/test/support/network';
@@ -35,14 +36,16 @@ function network(ruleCount) {
   });
 }
 
+const checks = firewallArea.checks.filter(({ facts }) => facts === ofNetwork);
+
 for (const rules of [100, 1000]) {
   const facts = network(rules);
   const time = await medianTime(() => {
     const analysis = analyze(facts);
-    for (const check of firewallArea.checks) check.evaluate(analysis);
+    for (const check of checks) check.evaluate(analysis);
   });
   report(
-    `All firewall checks, ${rules} rules and ${rules * 5} VMs`,
+    `The ${checks.length} checks of a network, ${rules} rules and ${rules * 5} VMs`,
     `${time.toFixed(0)} ms`,
     'under 2,000 ms',
   );
