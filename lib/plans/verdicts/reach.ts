@@ -22,10 +22,16 @@ export function isOfPlacement({ node, kind }: Difference): boolean {
   return kind.name === nodeTypeOf(node.name);
 }
 
+/** Which of Plumbline's reads fail is nothing that a plan decides. */
+function isOfReads({ reads }: Facts<unknown>): boolean {
+  return Object.values(reads).every((topics) => topics.every((topic) => topic === records.failures));
+}
+
 /** An uploaded state is compared with live, and the apply rewrites both. */
 function reviewedFacts(rules: Rules): Facts<unknown>[] {
   return [...registry().facts.values()].filter(
-    (facts) => checksOf(facts, rules).length && !readsAny(facts, [records.declared.name]),
+    (facts) =>
+      checksOf(facts, rules).length && !isOfReads(facts) && !readsAny(facts, [records.declared.name]),
   );
 }
 
