@@ -1,22 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { build } from 'esbuild';
 import { registerAreas } from '@/lib/areas';
 import { clientFile, packageRoot } from '@/lib/package-root';
 import { registeredOutlines } from '@/lib/plans/excerpt/types';
 import { sortedSet } from '@/lib/util/sets';
 
-/** zod holds its messages in every language, which would be a third of the file. */
-const englishOnly: Plugin = {
-  name: 'english-only',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js';",
-    })),
-};
-
 registerAreas();
 
+// The source says `import * as z`, since `import { z }` would bring in all of zod and double the file.
 const { outputFiles, metafile } = await build({
   absWorkingDir: packageRoot,
   entryPoints: ['lib/cli/client.ts'],
@@ -25,7 +17,6 @@ const { outputFiles, metafile } = await build({
   banner: {
     js: "import{createRequire as requireAt}from'node:module';const require=requireAt(import.meta.url);",
   },
-  plugins: [englishOnly],
   bundle: true,
   minify: true,
   platform: 'node',

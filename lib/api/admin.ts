@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { instant, labelSelector, newLabelSelector, pageOf, paging, text } from './fields';
 

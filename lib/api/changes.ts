@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { verdicts } from '@/lib/core/gate';
 import { instant, kind, pageOf, paging, project, subsetFilters, serial, severity, text } from './fields';

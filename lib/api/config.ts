@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { gateModes } from '@/lib/core/gate';
 import { logTypes } from '@/lib/core/log-types';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { reviewEventTypes } from '@/lib/core/review-life';
 import { changeSchema } from './changes';

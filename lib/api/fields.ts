@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { documentKinds, readKinds, registry } from '@/lib/core/registry';
 import { severities } from '@/lib/core/severity';
 import { unstorable } from '@/lib/util/storable';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fixSchema } from '@/lib/core/fix';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { resolutions } from '@/lib/core/lifecycle';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { fixSchema } from '@/lib/core/fix';
 import { plural } from '@/lib/util/words';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, plural } from '@/lib/util/words';
 import { endpoint } from '@/lib/core/endpoint';
 import { kind } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { registry } from '@/lib/core/registry';
 import { groupBy } from '@/lib/util/sets';
 import { version } from '@/lib/version';

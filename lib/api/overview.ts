@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeSchema } from './changes';
 import { endpoint } from '@/lib/core/endpoint';
 import { instant, severity } from './fields';

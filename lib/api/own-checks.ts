@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { selector } from './admin';
 import { words } from './config-fields';
 import { severity, text } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const pollTimeSchema = z.object({
   requestedSeconds: z.number().describe('About how long a poll that reads everything takes'),

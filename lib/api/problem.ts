@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '@/lib/util/user-error';
 
 /** RFC 9457. */

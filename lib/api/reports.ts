@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { instant, pageOf, paging, projectFilters, text } from './fields';
 

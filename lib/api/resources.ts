@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { causes, readStates } from '@/lib/core/reads';
 import { endpoint } from '@/lib/core/endpoint';
 import { effects } from './changes';

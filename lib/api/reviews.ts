@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { outcomes } from '@/lib/core/review-life';
 import { instant, optionalPaging, pageOf, paging, project, subsetFilters, text } from './fields';

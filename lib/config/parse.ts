@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type Config, configSchema, selectingKeys } from '@/lib/api/config';
 import { emptyValueRefusal } from '@/lib/api/fields';
 import { checkExample } from '@/lib/api/own-checks';

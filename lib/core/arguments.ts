@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProviderSettings } from './planned-resource';
 import * as wire from './wire';
 

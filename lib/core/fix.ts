@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '@/lib/util/sets';
 
 const fixStep = z.object({ title: z.string(), tool: z.enum(['terraform', 'gcloud']), code: z.string() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { lastSegment, nodeTypeOf } from './names';
 import * as wire from './wire';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Refusal } from './format';
 
 const replySchema = z.object({ code: z.number() });

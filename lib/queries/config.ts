@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Config, getRules, listConfigVersions } from '@/lib/api/config';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { isPolled, type Placement } from '@/lib/core/node';

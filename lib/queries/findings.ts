@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { controlsOf } from '@/lib/core/controls';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { type Page, serial } from '@/lib/api/fields';

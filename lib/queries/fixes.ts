@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Page } from '@/lib/api/fields';
 import type { FixItem, getFix, listFixes } from '@/lib/api/fixes';
 import { found } from '@/lib/api/problem';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { instant, text } from '@/lib/api/fields';
 import type { listMutes, Mute } from '@/lib/api/mutes';

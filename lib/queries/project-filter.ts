@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { text } from '@/lib/api/fields';
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { type Page, serial, text } from '@/lib/api/fields';
 import type { Delivery, listDeliveries, listWebhooks, Webhook } from '@/lib/api/webhooks';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Undecided } from '@/lib/core/remarks';
 import { UserError } from '@/lib/util/user-error';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Values } from '@/lib/core/planned-resource';
 import { isRecord } from '@/lib/util/is-record';
 import { UserError } from '@/lib/util/user-error';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Values } from '@/lib/core/planned-resource';
 import * as wire from '@/lib/core/wire';
 import { isRecord } from '@/lib/util/is-record';

@@ -1,4 +1,4 @@
-import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding.js';
+import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 
 /** UTF-8, or what the file's byte-order mark says. */
 export function decodeText(bytes: Uint8Array): string {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { reviewSchema } from '@/lib/areas/armor/model/review-schema';
 import { requestSchema, simulationSchema } from '@/lib/areas/armor/model/simulation-schema';
 import { replaySchema, ruleHitsSchema } from '@/lib/areas/armor/model/traffic-schema';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { cellStates, logTypes } from '@/lib/core/log-types';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { at, instant, notice, pageOf, paging, project, projectFilters, text } from '@/lib/api/fields';

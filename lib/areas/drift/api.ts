@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpoint } from '@/lib/core/endpoint';
 import { instant, optionalPaging, pageOf } from '@/lib/api/fields';
 

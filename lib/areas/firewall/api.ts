@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ruleSummarySchema, ruleVerdicts } from '@/lib/areas/firewall/model/rule-summary';
 import { download, endpoint } from '@/lib/core/endpoint';
 import { instant, pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';

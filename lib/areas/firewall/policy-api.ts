@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeSchema } from '@/lib/api/changes';
 import { pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';
 import { policyLabelSchema, policyRuleSummarySchema } from '@/lib/areas/firewall/model/policy-summary';

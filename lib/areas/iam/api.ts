@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { outcomes } from '@/lib/core/activity/entry';
 import { endpoint } from '@/lib/core/endpoint';
 import { instant, notice, pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeSchema } from '@/lib/api/changes';
 import { at, instant, pageOf, paging, project, subsetFilters, text } from '@/lib/api/fields';
 import { download, endpoint, type InputOf } from '@/lib/core/endpoint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { text } from '@/lib/api/fields';
 import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { Prisma } from '@/lib/platform/db/generated/client';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { IamWrite, listIamWrites } from './api';
 import type { InputOf } from '@/lib/core/endpoint';
 import { type Page, serial } from '@/lib/api/fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, project } from '@/lib/api/fields';
 import { getFix } from '@/lib/api/fixes';
 import { endpoint } from '@/lib/core/endpoint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ownCheck } from '@/lib/api/own-checks';
 import { endpoint } from '@/lib/core/endpoint';
 

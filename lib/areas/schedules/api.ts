@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { scheduleAccessSchema } from '@/lib/areas/schedules/model/access';
 import { endpoint } from '@/lib/core/endpoint';
 import { pageOf, paging, project, subsetFilters } from '@/lib/api/fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fixSchema } from '@/lib/core/fix';
 import { causes } from '@/lib/core/reads';
 import { endpoint } from '@/lib/core/endpoint';

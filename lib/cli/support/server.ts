@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { noSuchReview, problemSchema } from '@/lib/api/problem';
 import { readEnvironment } from '@/lib/platform/settings/environment';
 import { UserError } from '@/lib/util/user-error';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readKinds } from '@/lib/core/registry';
 import { minute } from '@/lib/util/time';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { auditLine, grantLine, isGrantLine, policyLines } from '@/lib/core/iam/policy-lines';
 import { parseIamPolicy } from '@/lib/core/iam/policy';
 import { memoize } from '@/lib/util/memoize';

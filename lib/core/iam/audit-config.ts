@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { canonicalMember } from './member';
 import { groupBy, sortedBy, sortedSet } from '@/lib/util/sets';
 import * as wire from '@/lib/core/wire';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import * as wire from '@/lib/core/wire';
 
 const accessEntry = z.object({

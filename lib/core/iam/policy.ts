@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type AuditConfig, wireAuditConfigs } from './audit-config';
 import { canonicalExpression } from '@/lib/core/cel/canonical';
 import { groupBy, sortedBy, sortedSet } from '@/lib/util/sets';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isChanged, providerSettings, type ProviderSettings, type Values } from '@/lib/core/planned-resource';
 import { type Remark, remarkCodes } from '@/lib/core/remarks';
 import { oldCopyWords, plansIn, readPlan } from '@/lib/terraform/plan';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { HttpError } from '@/lib/api/problem';
 import { type Endpoint, type InputOf, takesJson } from '@/lib/core/endpoint';
 import { didYouMean } from '@/lib/util/did-you-mean';

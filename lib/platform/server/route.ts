@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Endpoint, InputOf, OutputOf } from '@/lib/core/endpoint';
 import { HttpError } from '@/lib/api/problem';
 import type { Acting } from '@/lib/platform/db/admin-actions';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { GoogleApi, QuotaGroup } from '@/lib/core/google';
 
 /** Calls a minute: at most four fifths of Google's default quotas. Compute's are counted for each project that is read. */

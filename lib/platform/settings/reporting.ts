@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '@/lib/util/user-error';
 import { commaList, duration, wholeNumber } from './values';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { z } from 'zod';
+import * as z from 'zod';
 import { hookPrefix } from '@/lib/api/config';
 import { type LogType, logTypes } from '@/lib/core/log-types';
 import { day } from '@/lib/util/time';

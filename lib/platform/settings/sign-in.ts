@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { same } from '@/lib/util/same';
 import { UserError } from '@/lib/util/user-error';
 import { listOf } from '@/lib/util/words';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export function commaList<Item extends z.ZodType<unknown, string>>(
   item: Item,

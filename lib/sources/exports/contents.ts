@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { containerOfEntry } from '@/lib/core/activity/entry';
 import { createAssetParser, type Item } from '@/lib/sources/inventory/asset';
 import { createInventory, type Inventory } from '@/lib/sources/inventory/inventory';

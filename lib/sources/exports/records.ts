@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '@/lib/util/user-error';
 import { messageOf, oneLine } from '@/lib/util/words';
 import { csvRows } from './formats/csv';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Cause, Failure } from '@/lib/core/reads';
 import * as wire from '@/lib/core/wire';
 import { messageOf, oneLine } from '@/lib/util/words';

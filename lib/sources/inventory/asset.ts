@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Kind } from '@/lib/core/kind';
 import { nodeTypeOf } from '@/lib/core/names';
 import type { ChangeSignal } from '@/lib/core/reader';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fieldEffects, toldBy, valueEffect, when } from '@/lib/core/effects';
 import type { Effect, Model } from '@/lib/core/model';
 import { lastSegment, locationPath, pathInProject } from '@/lib/core/names';

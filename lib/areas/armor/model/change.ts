@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Effect } from '@/lib/core/model';
 import { severities } from '@/lib/core/severity';
 import { requestSchema } from './simulation-schema';

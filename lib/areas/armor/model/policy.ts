@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { canonicalExpression } from '@/lib/core/cel/canonical';
 import { compact, type Sparse } from './compact';
 import { type Unmodelled, unmodelledIn } from './unmodelled';

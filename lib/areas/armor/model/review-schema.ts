@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fixSchema } from '@/lib/core/fix';
 import { severities } from '@/lib/core/severity';
 import { policyChangeSchema } from './change';

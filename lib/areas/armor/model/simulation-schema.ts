@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseRange } from '@/lib/core/net/addresses';
 
 export const isAddress = (text: string): boolean => !text.includes('/') && parseRange(text) !== undefined;

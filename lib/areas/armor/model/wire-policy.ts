@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { canonicalRanges } from '@/lib/core/net/addresses';
 import { sortedBy, sortedSet } from '@/lib/util/sets';
 import * as wire from '@/lib/core/wire';

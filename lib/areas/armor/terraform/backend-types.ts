@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { backendKind } from '@/lib/areas/armor/kinds/backend';
 import { type Backend, backendModel } from '@/lib/areas/armor/model/backend';
 import { breaks } from '@/lib/areas/project/terraform/losses';

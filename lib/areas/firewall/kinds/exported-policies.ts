@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { needsOf } from '@/lib/areas/firewall/model/needs';
 import { type Located, networkOfCluster } from '@/lib/areas/firewall/model/network-facts';
 import { parsePolicy } from '@/lib/areas/firewall/model/policy';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { valueEffect } from '@/lib/core/effects';
 import type { Composition, Kind } from '@/lib/core/kind';
 import { readOnDemand } from '@/lib/core/model';

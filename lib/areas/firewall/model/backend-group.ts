@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { setEffect } from '@/lib/core/effects';
 import type { Companions } from '@/lib/core/kind';
 import { type Model, readOnDemand } from '@/lib/core/model';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fieldEffects, setEffect, valueEffect, when } from '@/lib/core/effects';
 import type { Effect, Model } from '@/lib/core/model';
 import { accountName, apiPath, billingPath, needing } from '@/lib/core/needs';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { toldBy, valueEffect, when } from '@/lib/core/effects';
 import type { Effect } from '@/lib/core/model';
 import { addressSet, canonicalRanges } from '@/lib/core/net/addresses';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { valueEffect } from '@/lib/core/effects';
 import { type Model, readOnDemand } from '@/lib/core/model';
 import { locationPath } from '@/lib/core/names';

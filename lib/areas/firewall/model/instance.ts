@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { setEffect, when } from '@/lib/core/effects';
 import type { Model } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';

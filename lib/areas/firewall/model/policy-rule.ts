@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { canonicalRanges } from '@/lib/core/net/addresses';
 import { canonicalTraffic } from '@/lib/core/net/traffic';
 import { sortedSet } from '@/lib/util/sets';

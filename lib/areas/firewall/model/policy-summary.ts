@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { lastSegment } from '@/lib/core/names';
 import { listOf, plural } from '@/lib/util/words';
 import type { PolicyAnalysis, PolicyRuleAnalysis } from './policy-analysis';

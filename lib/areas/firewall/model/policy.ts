@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Unmodelled, unmodelledIn } from '@/lib/core/unmodelled';
 import * as wire from '@/lib/core/wire';
 import { ignoredFields } from './ignored-fields';

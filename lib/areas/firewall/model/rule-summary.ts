@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { lastSegment } from '@/lib/core/names';
 import { type Severity, worstFirst } from '@/lib/core/severity';
 import { listOf, plural } from '@/lib/util/words';

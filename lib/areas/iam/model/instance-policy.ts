@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type IamPolicy, parseIamPolicy } from '@/lib/core/iam/policy';
 import { type Model, readOnDemand } from '@/lib/core/model';
 import { lastSegment } from '@/lib/core/names';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Binding, parseIamPolicy } from '@/lib/core/iam/policy';
 import type { Asset } from '@/lib/core/asset';
 import { lastSegment, relativeName } from '@/lib/core/names';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Binding, type IamPolicy, parseIamPolicy } from '@/lib/core/iam/policy';
 import { deltaOf, policyLines } from '@/lib/core/iam/policy-lines';
 import { type Effect, type Model, readOnDemand } from '@/lib/core/model';

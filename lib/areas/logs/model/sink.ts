@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { valueEffect, when } from '@/lib/core/effects';
 import { type Effect, type Model, readOnDemand } from '@/lib/core/model';
 import { destinationName, lastSegment, relativeName } from '@/lib/core/names';

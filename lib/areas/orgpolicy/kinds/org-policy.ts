@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unlessApiOff } from '@/lib/areas/iam/kinds/api-off';
 import type { OrgPolicy } from '@/lib/areas/orgpolicy/model/policy';
 import { orgPolicyModel } from '@/lib/areas/orgpolicy/model/policy-model';

@@ -1,5 +1,5 @@
 import { stringify } from 'safe-stable-stringify';
-import { z } from 'zod';
+import * as z from 'zod';
 import { canonicalExpression } from '@/lib/core/cel/canonical';
 import { lastSegment } from '@/lib/core/names';
 import * as wire from '@/lib/core/wire';

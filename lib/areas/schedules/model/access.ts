@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Instance } from '@/lib/areas/firewall/model/instance';
 import { type Access, holds } from '@/lib/areas/iam/model/access';
 import { type Holding, holdingSchema, holdingsOf } from '@/lib/areas/iam/model/holdings';
