@@ -1,10 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it, onTestFailed, vi } from 'vitest';
 import { createWebhook } from '@/lib/notify/webhooks';
 import { postWebhook } from '@/lib/api/webhooks';
-import { runAsPostgres } from '@/lib/platform/db/embedded/account';
 import { openCluster, stopCluster } from '@/lib/platform/db/embedded/cluster';
 import { openDatabase } from '@/lib/platform/db/open';
 import { requestPoll } from '@/lib/polls/request-poll';
@@ -78,17 +78,16 @@ async function startRig(source, cleanUp) {
       await workers[index].stop('SIGKILL');
       workers[index] = launch(['worker'], env);
     },
-    restartPostgres: (mode) =>
-      runAsPostgres(join(cluster.bin, 'pg_ctl'), [
-        'restart',
-        '-w',
-        '-m',
-        mode,
-        '-D',
-        cluster.data,
-        '-l',
-        cluster.logFile,
-      ]),
+    /** Plumbline starts it again. `pg_ctl restart` would race with that. */
+    async stopPostgres(signal) {
+      const serverId = () => parseInt(readFileSync(join(cluster.data, 'postmaster.pid'), 'utf8'));
+      const stopped = serverId();
+      process.kill(stopped, signal);
+      await patiently(async () => {
+        expect(serverId()).not.toBe(stopped);
+        await db.$queryRaw`SELECT 1`;
+      });
+    },
   };
 }
 
@@ -107,7 +106,8 @@ async function stir(rig, pick, source) {
   cloud.entries = [];
   // The last seed's edits are too recent to let any read be skipped.
   await rig.db.editSign.deleteMany();
-  const blows = [() => rig.killWorker(pick([0, 1])), () => rig.restartPostgres(pick(['fast', 'immediate']))];
+  // These signals ask Postgres for a fast and for an immediate shutdown.
+  const blows = [() => rig.killWorker(pick([0, 1])), () => rig.stopPostgres(pick(['SIGINT', 'SIGQUIT']))];
   const blowAt = blows.map(() => pick([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]));
   const configuring = [];
   for (let turn = 0; turn < 12; turn++) {
