@@ -3,6 +3,7 @@ import { ingestEntries, ownerLookup } from '@/lib/ingest/entries';
 import { openDatabase } from '@/lib/platform/db/open';
 import { hour } from '@/lib/util/time';
 import { createDatabase } from '@/test/support/database';
+import { rowsRead } from '@/test/support/rows-read';
 
 const ownerOf = ownerLookup([{ name: 'projects/7', projectId: 'shop' }]);
 
@@ -29,15 +30,7 @@ it("judges a write without reading its resource's whole history, before the tabl
   for (let first = 0; first < history; first += 1000)
     await db.$transaction((tx) => ingestEntries(tx, writes(first, 1000, 20), ownerOf, new Date()), options);
 
-  const rowsRead = await db.$transaction(async (tx) => {
-    const soFar = async () =>
-      (
-        await tx.$queryRaw`SELECT (seq_tup_read + idx_tup_fetch)::int AS rows FROM pg_stat_xact_user_tables WHERE relname = 'LogEvent'`
-      )[0].rows;
-    const before = await soFar();
-    await ingestEntries(tx, writes(history, 20, 20), ownerOf, new Date());
-    return (await soFar()) - before;
-  }, options);
-  expect(rowsRead).toBeLessThan(history / 10);
+  const ingest = (tx) => ingestEntries(tx, writes(history, 20, 20), ownerOf, new Date());
+  expect(await rowsRead(db, ['LogEvent'], ingest)).toBeLessThan(history / 10);
   expect(await db.logEvent.count({ where: { outcome: 'no-op' } })).toBe(history);
 });
