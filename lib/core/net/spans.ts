@@ -3,12 +3,15 @@ export type Span = readonly [first: bigint, last: bigint];
 /** Sorted, with no two spans touching, as `union` makes it. */
 export type SpanSet = readonly Span[];
 
+// Every firewall check runs through these, so they index a span: taking it apart would run an iterator.
+
 export function union(spans: readonly Span[]): SpanSet {
+  if (spans.length < 2) return spans.slice();
   const merged: [bigint, bigint][] = [];
-  for (const [first, last] of spans.toSorted((a, b) => (a[0] < b[0] ? -1 : Number(a[0] > b[0])))) {
+  for (const span of spans.toSorted((a, b) => (a[0] < b[0] ? -1 : Number(a[0] > b[0])))) {
     const previous = merged.at(-1);
-    if (!previous || first > previous[1] + 1n) merged.push([first, last]);
-    else if (last > previous[1]) previous[1] = last;
+    if (!previous || span[0] > previous[1] + 1n) merged.push([span[0], span[1]]);
+    else if (span[1] > previous[1]) previous[1] = span[1];
   }
   return merged;
 }
@@ -18,7 +21,8 @@ export function indexFrom(
   set: readonly (readonly [bigint, bigint, ...unknown[]])[],
   position: bigint,
 ): number {
-  let [low, high] = [0, set.length];
+  let low = 0;
+  let high = set.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((set[middle]?.[1] ?? position) < position) low = middle + 1;
@@ -29,25 +33,33 @@ export function indexFrom(
 
 export function subtract(set: SpanSet, others: SpanSet): SpanSet {
   const left: Span[] = [];
-  for (const [first, last] of set) {
-    let next = first;
-    for (let index = indexFrom(others, first); ; index++) {
+  for (const span of set) {
+    let next = span[0];
+    for (let index = indexFrom(others, next); ; index++) {
       const cut = others[index];
-      if (!cut || cut[0] > last) break;
+      if (!cut || cut[0] > span[1]) break;
       if (cut[0] > next) left.push([next, cut[0] - 1n]);
       next = cut[1] + 1n;
     }
-    if (next <= last) left.push([next, last]);
+    if (next <= span[1]) left.push([next, span[1]]);
   }
   return left;
 }
 
-export function intersect(a: SpanSet, b: SpanSet): SpanSet {
-  return subtract(a, subtract(a, b));
+export function intersect(set: SpanSet, others: SpanSet): SpanSet {
+  const shared: Span[] = [];
+  for (const span of set) {
+    for (let index = indexFrom(others, span[0]); ; index++) {
+      const other = others[index];
+      if (!other || other[0] > span[1]) break;
+      shared.push([other[0] > span[0] ? other[0] : span[0], other[1] < span[1] ? other[1] : span[1]]);
+    }
+  }
+  return shared;
 }
 
 export function overlaps(a: SpanSet, b: SpanSet): boolean {
-  for (let [i, j] = [0, 0]; ;) {
+  for (let i = 0, j = 0; ;) {
     const x = a[i];
     const y = b[j];
     if (!x || !y) return false;

@@ -49,10 +49,10 @@ function split([peers, local, traffic]: Box, cut: Box): { inside: Box; outside: 
 const families = [[allIpv4], [allIpv6]];
 
 /** A connection is IPv4 at both ends, or IPv6 at both. */
-function byFamily([peers, local, traffic]: Box): Box[] {
+function byFamily(box: Box): Box[] {
   return families
-    .filter((family) => traffic.length && overlaps(peers, family) && overlaps(local, family))
-    .map((family): Box => [intersect(peers, family), intersect(local, family), traffic]);
+    .filter((family) => box[2].length && overlaps(box[0], family) && overlaps(box[1], family))
+    .map((family): Box => [intersect(box[0], family), intersect(box[1], family), box[2]]);
 }
 
 /** Splits a flow by the rule that decides each part. Lazy, so that a caller can stop at the first part that settles its question. */
