@@ -13,8 +13,9 @@ interface Counted {
   rule: string;
   first: number;
   last: number;
-  /** By the start of each day. */
-  recent: Record<string, number> | null;
+  /** The places in the series of its recent days, and their hits. */
+  places: number[] | null;
+  hits: number[] | null;
 }
 
 /** The UTC days of a series, ending with today. */
@@ -31,26 +32,26 @@ export async function loadHitSeries(
   owners: string[],
   now: number,
 ): Promise<(owner: string, rule?: string, kind?: string) => CountSeries> {
-  const starts = seriesDays(now);
+  const start = new Date(Math.min(...seriesDays(now)));
   const rows = await queryJson<Counted>(
     db,
     // The first and last days come from the index alone, so only recent rows are visited.
     Prisma.sql`SELECT owner, rule, ${epoch('first')} AS first, ${epoch('last')} AS last, recent.*,
         (SELECT kind FROM "HitDay" WHERE (owner, rule, day) = (span.owner, span.rule, last)) AS kind
       FROM (SELECT owner, rule, min(day) AS first, max(day) AS last FROM "HitDay" WHERE owner = ANY(${owners}) GROUP BY owner, rule) span,
-      LATERAL (SELECT json_object_agg(${epoch('day')}, hits) AS recent FROM "HitDay"
-        WHERE (owner, rule) = (span.owner, span.rule) AND day >= ${new Date(Math.min(...starts))}) recent`,
+      LATERAL (SELECT array_agg(date_part('day', day - ${start}::timestamptz)::int) AS places, array_agg(hits) AS hits FROM "HitDay"
+        WHERE (owner, rule) = (span.owner, span.rule) AND day BETWEEN ${start} AND ${new Date(now)}) recent`,
   );
   const [byOwner, byRule] = [
     groupBy(rows, ({ owner, kind }) => `${owner} ${kind}`),
     groupBy(rows, ({ owner, rule }) => `${owner} ${rule}`),
   ];
-  // As numbers, these would be turned into keys for every series.
-  const keys = starts.map(String);
   return (owner, rule, kind) => {
     const held =
       (rule === undefined ? byOwner.get(`${owner} ${kind}`) : byRule.get(`${owner} ${rule}`)) ?? [];
-    const days = keys.map((key) => held.reduce((hits, { recent }) => hits + (recent?.[key] ?? 0), 0));
+    const days = new Array<number>(seriesLength).fill(0);
+    for (const { places, hits } of held)
+      places?.forEach((place, index) => (days[place] = (days[place] ?? 0) + (hits?.[index] ?? 0)));
     return {
       days,
       total: days.reduce((total, hits) => total + hits),
