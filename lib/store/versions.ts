@@ -58,8 +58,12 @@ function inForce(when: When): Prisma.Sql {
   return Prisma.sql`"validFrom" <= ${when} AND ("validTo" IS NULL OR "validTo" > ${when})`;
 }
 
-async function loadBodies(db: Queryable, hashes: string[], bodies: Bodies): Promise<void> {
-  const lacking = [...new Set(hashes.filter((hash) => !bodies.has(hash)))];
+/** For more, it pays to ask in a second statement for just the bodies that are lacking, each once. */
+const mostPlacesWithBodies = 20;
+
+async function loadBodies(db: Queryable, held: Held<object>[], bodies: Bodies): Promise<void> {
+  for (const { hash, body } of held) if (body && !bodies.has(hash)) bodies.set(hash, body);
+  const lacking = [...new Set(held.map(({ hash }) => hash).filter((hash) => !bodies.has(hash)))];
   if (!lacking.length) return;
   const rows = await queryJson<{ hash: string; body: unknown }>(
     db,
@@ -87,19 +91,17 @@ async function loadHeld<Row>(
     kinds: own.map(({ kind }) => kind),
   }));
   const named = holdings[0]?.resource ? Prisma.sql`AND resource = given.only` : Prisma.empty;
+  const withBodies = when !== 'ever' && places.length <= mostPlacesWithBodies;
+  const body = withBodies ? Prisma.sql`, (SELECT body FROM "Document" WHERE hash = v.hash)` : Prisma.empty;
   // OFFSET 0 keeps to the index, whatever the planner believes of tables that a first poll is filling.
   const rows = await queryJson<Held<Row> & { place: number; kind: string; format: number }>(
     db,
-    Prisma.sql`SELECT place, v.* FROM ${recordset(wanted, 'place int, owner text, "only" text, kinds text[]')}, LATERAL (
+    Prisma.sql`SELECT place, v.* ${body} FROM ${recordset(wanted, 'place int, owner text, "only" text, kinds text[]')}, LATERAL (
       SELECT kind, resource, hash, format ${moreColumns} FROM "Version"
       WHERE owner = given.owner AND kind = ANY(kinds) ${named} AND ${inForce(when)} ORDER BY resource, id DESC OFFSET 0
     ) v`,
   );
-  await loadBodies(
-    db,
-    rows.map(({ hash }) => hash),
-    bodies,
-  );
+  await loadBodies(db, rows, bodies);
   for (const row of rows) {
     const body = bodies.get(row.hash);
     // Retention may have removed an old version between the two statements.
