@@ -53,6 +53,8 @@ export interface Facts<Value> {
   about: 'project' | 'node' | 'estate';
   reads: Partial<Record<Reach, Topic[]>>;
   gather(estate: Estate, subject: Subject): Promise<Value>;
+  /** Asks for what `gather` would wait for beside documents, so that it can load for many nodes at once. */
+  preload?(estate: Estate, subject: Subject): Promise<unknown>;
   /** For a kind of which only a part matters here: whether one of a change's subjects is in that part. */
   heeds?: Record<string, (subject: string) => boolean>;
 }
@@ -67,5 +69,6 @@ export function readsAny(
   among: readonly Reach[] = reaches,
 ): boolean {
   const reachesOf = reachesByTopic(facts);
-  return topics.some((topic) => reachesOf(topic).some((reach) => among.includes(reach)));
+  for (const topic of topics) for (const reach of reachesOf(topic)) if (among.includes(reach)) return true;
+  return false;
 }

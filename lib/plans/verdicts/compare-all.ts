@@ -8,7 +8,7 @@ import { chunksOf, groupBy } from '@/lib/util/sets';
 import { compare, type Comparison, type Views } from './compare';
 import type { Reached } from './reach';
 
-const [nodesLoadedAtOnce, nodesJudgedAtOnce] = [500, 25];
+const [nodesLoadedAtOnce, judgedAtOnce] = [500, 50];
 
 /** Asks for what the facts declare of these nodes and their ancestors, so that the estate has it when they come to it. */
 function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<unknown> {
@@ -30,26 +30,34 @@ function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<un
       wanted(owner).has(records.lastCoverage.name) && estate.lastCoverage(owner),
     ]),
     ...reached.map(({ node, facts }) => mayHaveFindings(node, facts)),
+    ...reached.map(({ node, facts }) => facts.reads.network && estate.referrers(node)),
   ]);
 }
 
-/** Postgres loads the next nodes while these are judged. They are judged a few at a time, so that the work dies young. */
+function preload({ estate, rules, now }: Live, reached: Reached[]): Promise<unknown> {
+  return Promise.all(reached.map(({ node, facts }) => facts.preload?.(estate, { node, rules, now })));
+}
+
+/** Postgres loads what comes later while the rest is judged. That goes a few at a time, so that the work dies young. */
 export async function compareAll(live: Live, views: Views, reached: Reached[]): Promise<Comparison> {
-  const batches = chunksOf([...groupBy(reached, ({ node }) => node.name).values()], nodesLoadedAtOnce);
+  const byNode = [...groupBy(reached, ({ node }) => node.name).values()];
+  const batches = chunksOf(byNode, nodesLoadedAtOnce).map((batch) => batch.flat());
   // While some wait for Postgres, others are judged.
   const limit = pLimit(2);
-  const compareBatch = (batch: Reached[][]): Promise<Comparison[][]> =>
-    limit.map(chunksOf(batch, nodesJudgedAtOnce), async (few) => {
+  const compareBatch = (batch: Reached[]): Promise<Comparison[][]> => {
+    const ordered = batch.toSorted((a, b) => Number('preload' in a.facts) - Number('preload' in b.facts));
+    return limit.map(chunksOf(ordered, judgedAtOnce), async (few) => {
       await setImmediate();
-      return Promise.all(few.flat().map((each) => compare(views, each)));
+      return Promise.all(few.map((each) => compare(views, each)));
     });
+  };
 
   const parts: Comparison[] = [];
-  await load(live, batches[0]?.flat() ?? []);
+  await load(live, batches[0] ?? []);
   for (const [index, batch] of batches.entries()) {
-    const [, compared] = await Promise.all([
-      load(live, batches[index + 1]?.flat() ?? []),
+    const [compared] = await Promise.all([
       compareBatch(batch),
+      preload(live, batch).then(() => load(live, batches[index + 1] ?? [])),
     ]);
     parts.push(...compared.flat());
   }

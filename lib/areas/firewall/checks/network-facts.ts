@@ -17,7 +17,7 @@ import type { ReadKind } from '@/lib/core/kind';
 import type { Placement } from '@/lib/core/node';
 import { auditLogKind } from '@/lib/core/walk-kinds';
 import { policyUsageOf } from './policy-usage';
-import { usageOf } from './rule-usage';
+import { usageOf, usageRecordsOf } from './rule-usage';
 
 /** The polled projects that do or may use a host's networks, and why there may be workloads that we cannot see. */
 export async function usersOf(
@@ -89,7 +89,7 @@ export async function gatherNetwork(estate: Estate, host: Placement, now: number
     subnets: new Map(subnets.map(({ resource, body }) => [resource, body.ipCidrRange])),
     subnetsFresh: subnetsState !== 'unreadable',
     blindSpots,
-    ...(await usageOf(estate, host, members, contents.rules, now)),
+    ...usageOf(host, await usageRecordsOf(estate, host, members, contents.rules, now), now),
     hitsFresh: hitsState === 'ok',
     now,
   };
@@ -112,4 +112,8 @@ export const networkFacts: Facts<NetworkAnalysis> = {
     network: [clusterKind, instanceKind],
   },
   gather: async (estate, { node, now }) => analyze(await gatherNetwork(estate, node, now)),
+  async preload(estate, { node, now }) {
+    const rules = (await estate.documents(node.name, firewallRuleKind)).map(({ body }) => body);
+    return usageRecordsOf(estate, node, [node], rules, now);
+  },
 };

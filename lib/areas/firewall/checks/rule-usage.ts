@@ -6,7 +6,7 @@ import { whyUnmeasured } from '@/lib/areas/firewall/model/needs';
 import type { NetworkFacts } from '@/lib/areas/firewall/model/network-facts';
 import { type FirewallRule, targetsOf } from '@/lib/areas/firewall/model/rule';
 import type { Usage } from '@/lib/areas/firewall/model/usage';
-import type { Estate } from '@/lib/core/estate';
+import type { CountSeries, Estate, History, LastEdit, Outcome } from '@/lib/core/estate';
 import { type Placement, publicName } from '@/lib/core/node';
 import { auditLogKind } from '@/lib/core/walk-kinds';
 import { contentHash } from '@/lib/util/hash';
@@ -31,23 +31,46 @@ async function workloadEditsIn(estate: Estate, members: Placement[]): Promise<Ma
   return new Map(edits.flat().map(({ resource, observedAt }) => [resource, observedAt ?? 0]));
 }
 
-/** Of the rules that are logged. `members` are the projects on the host's networks. */
-export async function usageOf(
+interface UsageRecords extends Awaited<ReturnType<typeof countingIn>> {
+  measured: FirewallRule[];
+  log?: Outcome;
+  hitsOf(rule: string): CountSeries;
+  ruleEdits: LastEdit[];
+  ruleHistory: History<FirewallRule>;
+  workloadEdits?: Map<string, number>;
+}
+
+/** Undefined where no rule is logged. `members` are the projects on the host's networks. */
+export async function usageRecordsOf(
   estate: Estate,
   host: Placement,
   members: Placement[],
   rules: FirewallRule[],
   now: number,
-): Promise<Pick<NetworkFacts, 'usage' | 'uncounted' | 'workloadEdits'>> {
+): Promise<UsageRecords | undefined> {
   const measured = rules.filter((rule) => !whyUnmeasured(rule));
-  if (!measured.length) return { usage: new Map() };
-  const [log, hitsOf, ruleEdits, ruleHistory] = await Promise.all([
+  if (!measured.length) return undefined;
+  const hitsOf = await estate.counts(host.name, firewallHitsKind, now);
+  const mayBeUnused = measured.some(
+    (rule) => rule.action === 'allow' && targetsOf(rule).length && !hitsOf(rule.name).total,
+  );
+  const [log, ruleEdits, ruleHistory, counting, workloadEdits] = await Promise.all([
     estate.outcome(host.name, auditLogKind),
-    estate.counts(host.name, firewallHitsKind, now),
     estate.lastEdits(host.name, firewallRuleKind),
     estate.history(host.name, firewallRuleKind),
+    countingIn(estate, host.name, hitsOf()),
+    mayBeUnused ? workloadEditsIn(estate, members) : undefined,
   ]);
-  const { insights, uncounted } = await countingIn(estate, host.name, hitsOf());
+  return { measured, log, hitsOf, ruleEdits, ruleHistory, workloadEdits, ...counting };
+}
+
+export function usageOf(
+  host: Placement,
+  records: UsageRecords | undefined,
+  now: number,
+): Pick<NetworkFacts, 'usage' | 'uncounted' | 'workloadEdits'> {
+  if (!records) return { usage: new Map() };
+  const { measured, log, hitsOf, ruleEdits, ruleHistory, insights, uncounted, workloadEdits } = records;
   const stretches = stretchesOf(ruleHistory, measuredAs, ruleEdits, log);
   const usage = measured.map(({ name }): [string, Usage] => {
     const { total, last } = hitsOf(name);
@@ -62,12 +85,5 @@ export async function usageOf(
       },
     ];
   });
-  const mayBeUnused = measured.some(
-    (rule) => rule.action === 'allow' && targetsOf(rule).length && !hitsOf(rule.name).total,
-  );
-  return {
-    usage: new Map(usage),
-    uncounted,
-    workloadEdits: mayBeUnused ? await workloadEditsIn(estate, members) : undefined,
-  };
+  return { usage: new Map(usage), uncounted, workloadEdits };
 }

@@ -48,6 +48,7 @@ export const removalFacts: Facts<RemovalFacts> = {
   name: 'removals',
   about: 'node',
   reads: { node: [...(writeFacts.reads.node ?? []), iamPolicyKind] },
+  preload: writeFacts.gather,
   async gather(estate, subject) {
     const writes = await writeFacts.gather(estate, subject);
     const found = writes.changes.flatMap(removalBy);
