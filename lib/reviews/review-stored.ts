@@ -1,6 +1,6 @@
 import type { Config } from '@/lib/api/config';
 import { muteFinder } from '@/lib/core/mutes';
-import type { DefaultRules } from '@/lib/core/rules';
+import { type DefaultRules, rulesOf } from '@/lib/core/rules';
 import type { Live } from '@/lib/plans/draft/live';
 import type { Excerpt } from '@/lib/plans/excerpt/excerpt';
 import { isSensitive } from '@/lib/plans/excerpt/secrets';
@@ -9,8 +9,6 @@ import type { Queryable } from '@/lib/platform/db/client';
 import type { Settings } from '@/lib/platform/settings/settings';
 import { type QueryContext, unlimited } from '@/lib/queries/context';
 import { loadPlaces } from '@/lib/queries/edits';
-import { queryStatus } from '@/lib/queries/polls';
-import { loadRules } from '@/lib/store/config';
 import { storedEstate } from '@/lib/store/estate';
 import { findingsLookup } from '@/lib/store/findings-lookup';
 import { reviewVault } from '@/lib/store/forecasts';
@@ -63,14 +61,19 @@ export async function examineStored(
   link?: string,
 ): Promise<StoredReview> {
   const { db, settings, sight } = unlimited(context);
-  const { lastDoneAt } = await queryStatus(context);
-  if (!lastDoneAt) throw new UserError(noEstate);
-  const polledAt = lastDoneAt.getTime();
 
   async function review(tx: Queryable): Promise<StoredReview> {
     await tx.$executeRaw`SET TRANSACTION READ ONLY`;
+    const lastPoll = await tx.poll.findFirst({
+      where: { state: 'done' },
+      orderBy: { sequence: 'desc' },
+      select: { finishedAt: true },
+    });
+    if (!lastPoll?.finishedAt) throw new UserError(noEstate);
     const muteOf = muteFinder(await loadMutesInForce(tx, at));
-    const rules = await loadRules(tx, await defaultsOf(tx, settings));
+    const applied = await tx.config.findFirst({ orderBy: { version: 'desc' } });
+    const config = (applied?.body ?? {}) as Config;
+    const rules = rulesOf(config, await defaultsOf(tx, settings));
     const live: Live = {
       estate: storedEstate(tx),
       relations: storedRelations(tx),
@@ -81,17 +84,15 @@ export async function examineStored(
       namer: () => loadNamer(tx),
       remit: sight && remitIn(sight),
       now: at.getTime(),
-      polledAt,
+      polledAt: lastPoll.finishedAt.getTime(),
       lifetime: readingLifetime(settings),
     };
     const examined = withKeyedIds(await examinePlan(live, excerpt), settings);
-    const config = await tx.config.findFirst({ orderBy: { version: 'desc' } });
-    const { gate = [] } = (config?.body ?? {}) as Config;
     const approvals = link ? await loadApprovals(tx, link, at) : new Map();
     return {
-      ...(await gateReview(live, examined, gate, approvals)),
+      ...(await gateReview(live, examined, config.gate ?? [], approvals)),
       examined,
-      configVersion: config?.version,
+      configVersion: applied?.version,
     };
   }
 
