@@ -16,7 +16,7 @@ export interface News {
 }
 
 function concerns({ topics }: News, facts: Facts<unknown>, reach: Reach): boolean {
-  return topics === 'placement' ? Boolean(facts.reads[reach]?.length) : readsAny(facts, topics, [reach]);
+  return topics === 'placement' || readsAny(facts, topics, [reach]);
 }
 
 export type Related = { name: string; related: string }[];
@@ -57,8 +57,9 @@ export async function staleMarks(
       if (topics === 'placement' || readsAny(facts, topics)) mark(item, node.name, facts, firstSeen);
   }
   for (const reach of ['ancestors', 'network', 'destinations', 'everything'] as const) {
+    const reading = everyFacts.filter(({ reads }) => reads[reach]?.length);
     const stale = new Map(
-      news.map((item) => [item, everyFacts.filter((facts) => concerns(item, facts, reach))]),
+      news.map((item) => [item, reading.filter((facts) => concerns(item, facts, reach))]),
     );
     const reaching = news.filter((item) => stale.get(item)?.length);
     const found = reach === 'everything' ? toWholeEstate(reaching) : await relations[reach](reaching);

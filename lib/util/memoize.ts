@@ -4,7 +4,8 @@ export function bounded<Result>(
 ): (key: string, compute: (key: string) => Result) => Result {
   const results = new Map<string, Result>();
   return (key, compute) => {
-    if (results.has(key)) return results.get(key) as Result;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as Result;
     if (results.size >= mostEntries) results.clear();
     const result = compute(key);
     results.set(key, result);
@@ -35,7 +36,10 @@ export function once<Key, Result>(
   >(),
 ): (key: Key) => Result {
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as Result;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
   };
 }

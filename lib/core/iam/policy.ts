@@ -70,8 +70,12 @@ export function grantKey({ role, member, condition }: Grant): string {
 }
 
 export function grantsOf(policy: Partial<IamPolicy> | undefined): Map<string, Grant> {
-  const grants = (policy?.bindings ?? []).flatMap(({ members, ...binding }) =>
-    members.map((member) => ({ ...binding, member })),
-  );
-  return new Map(grants.map((grant) => [grantKey(grant), grant]));
+  const grants = new Map<string, Grant>();
+  for (const { role, members, condition } of policy?.bindings ?? []) {
+    for (const member of members) {
+      const grant = condition ? { role, condition, member } : { role, member };
+      grants.set(grantKey(grant), grant);
+    }
+  }
+  return grants;
 }

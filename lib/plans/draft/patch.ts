@@ -54,7 +54,8 @@ export function differencesIn({ node, kind, live, patches }: Holding): Differenc
       after = apply(previous);
       return previous !== after && (own.length > mostComparedPatches || !same(previous, after));
     });
-    if (same(before, after)) return [];
+    const isAltered = own.length === 1 ? altering.length > 0 : !same(before, after);
+    if (!isAltered) return [];
     const implied = altering.every((patch) => patch.implied);
     const writers = sourcesOf(own.filter((patch) => !patch.implied));
     return { node, kind, resource, before, after, sources: sourcesOf(altering), writers, implied };

@@ -106,7 +106,11 @@ export function plannedEstate(
   let everyNode: Promise<Placement[]> | undefined;
   const referring = once(() => {
     const links = [...holdings.values()].flatMap((holding) => {
-      const names = held(holding).flatMap(({ body }) => referencesOf(holding.kind.model, body));
+      // The live estate answers for the documents that the plan leaves alone.
+      const patched = new Set(holding.patches.map(({ resource }) => resource));
+      const names = held(holding)
+        .filter(({ resource }) => patched.has(resource))
+        .flatMap(({ body }) => referencesOf(holding.kind.model, body));
       return [...new Set(names)].map((name) => ({ name, node: holding.node }));
     });
     return groupBy(links, ({ name }) => name);

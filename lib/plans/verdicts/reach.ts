@@ -8,7 +8,7 @@ import { type News, staleMarks } from '@/lib/core/stale';
 import type { Live } from '@/lib/plans/draft/live';
 import type { Edits } from '@/lib/plans/draft/planned-estate';
 import { holdingKey } from '@/lib/plans/draft/patch';
-import { perObject } from '@/lib/util/memoize';
+import { once, perObject } from '@/lib/util/memoize';
 import { groupBy } from '@/lib/util/sets';
 
 /** Some facts about one node, and the differences that could alter them. */
@@ -68,14 +68,10 @@ export async function reachOf(
   const marks = await staleMarks(relations, holdings.map(newsOf), everyFacts);
   const reached = new Map<string, { owner: string; facts: Facts<unknown>; groups: Set<Difference[]> }>();
   for (const [index, holding] of holdings.entries()) {
-    const heeded = new Map(
-      everyFacts.map((facts) => [
-        facts.name,
-        { facts, own: holding.filter((each) => isHeeded(facts, each)) },
-      ]),
-    );
+    const heeded = once((facts: Facts<unknown>) => holding.filter((each) => isHeeded(facts, each)));
     for (const { owner, facts: name } of marks[index] ?? []) {
-      const { facts, own } = heeded.get(name) ?? {};
+      const facts = registry().facts.get(name);
+      const own = facts && heeded(facts);
       if (!facts || !own?.length) continue;
       const key = holdingKey(owner, facts);
       const entry = reached.get(key) ?? { owner, facts, groups: new Set<Difference[]>() };

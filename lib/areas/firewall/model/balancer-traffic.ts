@@ -111,6 +111,7 @@ export function denialsOf(
   inflow: Inflow,
 ): { denials: Denial[]; isUndecided: boolean } {
   const portSets = inflow.ports.length ? inflow.ports.map((port) => [port]) : [[]];
+  const { sender, ranges } = inflow;
   const results = servers.map((server) => {
     const passages = portSets.map((ports) => ({
       ports,
@@ -121,7 +122,7 @@ export function denialsOf(
       isOpen: passages.every(({ outcome }) => outcome === 'allow'),
       denials: passages
         .filter(({ outcome }) => outcome === 'deny')
-        .map(({ ports, rule }) => ({ ...inflow, ports, server: server.label, target, rule })),
+        .map(({ ports, rule }) => ({ sender, ranges, ports, server: server.label, target, rule })),
     };
   });
   const isProof = isExact || results.every(({ denials }) => denials.length);

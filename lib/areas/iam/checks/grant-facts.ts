@@ -37,8 +37,8 @@ export async function grantsIn(estate: Estate, node: Placement, kind: Kind<AnyPo
   ]);
   return documents.flatMap(({ resource, body: { bindings, name } }) => {
     const on = name ?? (kind.model.path ? resource : publicName(node));
-    const held = { on, kind: kind.name, isFresh: outcome?.state === 'ok' };
-    return [...grantsOf({ bindings, auditConfigs: [] }).values()].map((grant) => ({ ...grant, ...held }));
+    const isFresh = outcome?.state === 'ok';
+    return [...grantsOf({ bindings }).values()].map((grant) => ({ on, kind: kind.name, isFresh, ...grant }));
   });
 }
 
