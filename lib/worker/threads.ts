@@ -19,6 +19,8 @@ export function startThread(entry: string, data: Home, resourceLimits?: Resource
   // The work is nearly all short-lived garbage, which a large young generation lets go cheaply. Left to itself, V8
   // collects a small heap too often, and on a large machine lets a large one grow to four times what is live.
   setFlagsFromString('--min-semi-space-size=32 --initial-old-space-size=256 --heap-growing-percent=50');
+  // The optimizer's threads take the cores from the work itself while they inline its many small functions.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   return new Thread(join(packageRoot, 'dist', entry), {
     workerData: { ...data, logLevel: log.level },
     resourceLimits: { maxYoungGenerationSizeMb: 96, ...resourceLimits },
