@@ -1,13 +1,15 @@
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
-}
+// The first use of Intl takes longer than a command takes to read a plan, so the usual cases go without it.
 
-const conjunction = new Intl.ListFormat('en-GB');
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  const number = Number.isInteger(count) && count < 1000 ? count : count.toLocaleString('en');
+  return `${number} ${count === 1 ? noun : nouns}`;
+}
 
 /** "a, b and c", or "a, b, c and 4 more" past the limit. */
 export function listOf(items: readonly string[], limit = 4): string {
-  if (items.length <= limit) return conjunction.format(items);
-  return `${items.slice(0, limit - 1).join(', ')} and ${items.length - limit + 1} more`;
+  const shown = Math.min(items.length, limit) - 1;
+  const last = items.length > limit ? `${items.length - shown} more` : items.at(-1);
+  return items.length < 2 ? items.join() : `${items.slice(0, shown).join(', ')} and ${last}`;
 }
 
 /** Also drops control characters, which would act on a terminal. */
