@@ -13,14 +13,14 @@ const { outputFiles, metafile } = await build({
   absWorkingDir: packageRoot,
   entryPoints: ['lib/cli/client.ts'],
   define: { builtOutlines: JSON.stringify(registeredOutlines()) },
-  // Some of the packages are CommonJS, and ask for Node's modules with `require`.
+  // Node's modules are asked for with `require`, since importing one also loads all that it offers lazily.
   banner: {
     js: "import{createRequire as requireAt}from'node:module';const require=requireAt(import.meta.url);",
   },
   bundle: true,
   minify: true,
   platform: 'node',
-  format: 'esm',
+  format: 'cjs',
   target: 'node20',
   metafile: true,
   write: false,

@@ -37,10 +37,13 @@ export const uploadJobs = {
     withGoogle(context, (traffic) => replayChange(traffic, input)),
   sampleArmorTraffic: (context: Context, input: { resource: string }) =>
     withGoogle(context, (traffic) => sampleHits(traffic, input)),
-  reviewPlan: (
+  reviewPlan(
     context: Context,
     { files, project, region, ...request }: { files: Upload[] } & InputOf<typeof postPlan>,
-  ) => reviewAndRecord(context, excerptOfFiles(files, { project, region }), request),
+  ) {
+    const plans = files.map(({ name, bytes }) => ({ name, read: () => readDocument(bytes) }));
+    return reviewAndRecord(context, excerptOfFiles(plans, { project, region }), request);
+  },
   applyConfig: (context: Context, { bytes, dryRun }: { bytes: Uint8Array; dryRun: boolean }) =>
     applyConfig(context, parseConfig(bytes), { dryRun }),
   async saveBaseline(context: Context, { name, bytes }: Upload) {

@@ -61,6 +61,13 @@ describe('the client that the server hands out', () => {
     }
   });
 
+  it('says how to make a plan when given anything but JSON', async () => {
+    expect(await start([], { input: 'resource "google_project" "a" {}' }).ended).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^Standard input: It is not JSON\. .*terraform show -json/),
+    });
+  });
+
   it('passes IAP with an ID token, and says when one is wanted', async () => {
     const port = await proxy(({ headers }) =>
       headers['proxy-authorization'] === 'Bearer id-token'

@@ -344,7 +344,7 @@ describe('an excerpt', () => {
     { plumblinePlan: 1, changes: [], notReviewed: [] },
     { ...excerptOf(planOf()), arguments: 'other' },
   ])('from a command that reads other arguments is refused', (excerpt) => {
-    const files = [{ name: 'body', bytes: Buffer.from(JSON.stringify(excerpt)) }];
+    const files = [{ name: 'body', read: () => excerpt }];
     expect(() => excerptOfFiles(files)).toThrow(/Upgrade the command/);
   });
 });

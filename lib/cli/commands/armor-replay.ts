@@ -2,7 +2,8 @@ import { createReplayer, type Proposal } from '@/lib/areas/armor/model/replay';
 import { replayAsText } from '@/lib/areas/armor/model/traffic-text';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
 import { printJson } from '@/lib/cli/support/output';
-import { namingFile, readFile, readStream } from '@/lib/cli/support/read-file';
+import { interpretFile } from '@/lib/cli/support/interpret-file';
+import { namingFile, readStream } from '@/lib/cli/support/read-file';
 import { eachRequestEntry } from '@/lib/sources/exports/requests';
 import { policiesIn } from '@/lib/areas/armor/terraform/policy-file';
 import { chooseProposal, proposalsIn, withCurrent } from '@/lib/areas/armor/terraform/proposals';
@@ -24,7 +25,7 @@ function parseRate(text: string | undefined): number | undefined {
 }
 
 function readCurrent(file: string, proposal: Proposal): Promise<Proposal> {
-  return readFile(file, (document) => {
+  return interpretFile(file, (document) => {
     const all = policiesIn(document).map((named) => ({ ...named, backends: proposal.backends }));
     const name = all.length > 1 ? proposal.policy.name : undefined;
     return withCurrent(proposal, chooseProposal(all, name, 'Give a file with just one.').policy);
@@ -33,7 +34,7 @@ function readCurrent(file: string, proposal: Proposal): Promise<Proposal> {
 
 async function readProposal(file: string, options: Options): Promise<Proposal> {
   const sampleRate = parseRate(options.sampleRate);
-  const given = await readFile(file, (document) =>
+  const given = await interpretFile(file, (document) =>
     chooseProposal(proposalsIn(document), options.policy, 'Choose one with --policy.'),
   );
   const proposal = options.current ? await readCurrent(options.current, given) : given;

@@ -1,6 +1,6 @@
 import { exitCodes } from '@/lib/cli/support/exit-codes';
 import { printJson } from '@/lib/cli/support/output';
-import { readFile } from '@/lib/cli/support/read-file';
+import { interpretFile } from '@/lib/cli/support/interpret-file';
 import type { Review } from '@/lib/areas/armor/model/review-schema';
 import { reviewAsMarkdown, reviewAsText } from '@/lib/areas/armor/model/review-text';
 import { simulate } from '@/lib/areas/armor/model/simulate';
@@ -26,7 +26,7 @@ function report(review: Review, { json, markdown, failOn }: Options): number {
 }
 
 function readPolicies(file: string, name: string | undefined): Promise<PolicyFile> {
-  return readFile(file, (document) => {
+  return interpretFile(file, (document) => {
     const { policies: all, others } = readPolicyFile(document);
     const chosen = all.filter(({ policy }) => !name || policy.name === name);
     if (!chosen.length)
@@ -41,7 +41,7 @@ function readPolicies(file: string, name: string | undefined): Promise<PolicyFil
 }
 
 export async function plan(file: string, options: Options): Promise<number> {
-  return report(await readFile(file, reviewPlan), options);
+  return report(await interpretFile(file, reviewPlan), options);
 }
 
 export async function diff(before: string, after: string, options: Options): Promise<number> {

@@ -1,7 +1,7 @@
 import { baselineName } from '@/lib/areas/drift/api';
 import { exitCodes } from '@/lib/cli/support/exit-codes';
 import { printJson } from '@/lib/cli/support/output';
-import { readFile } from '@/lib/cli/support/read-file';
+import { interpretFile } from '@/lib/cli/support/interpret-file';
 import { commandActor, loadSettings } from '@/lib/cli/support/startup';
 import { withDatabase } from '@/lib/cli/support/with-database';
 import { removeBaseline, saveBaseline } from '@/lib/areas/drift/baselines';
@@ -37,7 +37,7 @@ function thenList(
 export async function set(name: string, file: string, { json }: { json?: boolean }): Promise<number> {
   const { error } = baselineName.safeParse(name);
   if (error) throw new UserError(`The name ${error.issues[0]?.message}.`);
-  const state = await readFile(file, declaredResources);
+  const state = await interpretFile(file, declaredResources);
   return thenList(json, (context) => saveBaseline(context, name, state));
 }
 

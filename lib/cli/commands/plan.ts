@@ -2,6 +2,7 @@ import { registerAreas } from '@/lib/areas';
 import type { PlanOptions } from '@/lib/cli/support/plan-options';
 import { type Reviewer, reviewerAt, reviewFiles } from '@/lib/cli/support/review-files';
 import { registeredOutlines } from '@/lib/plans/excerpt/types';
+import { readDocument } from '@/lib/terraform/read-document';
 
 const reviewHere: Reviewer = async (excerpt, request) => {
   const [{ commandActor, loadSettings }, { withDatabase }, { reviewAndRecord }] = await Promise.all([
@@ -18,5 +19,5 @@ const reviewHere: Reviewer = async (excerpt, request) => {
 export function run(paths: string[], options: PlanOptions): Promise<number> {
   registerAreas();
   const reviewer = options.server === undefined ? reviewHere : reviewerAt(options.server, options);
-  return reviewFiles(paths, options, registeredOutlines(), reviewer);
+  return reviewFiles(paths, options, { outlines: registeredOutlines(), parse: readDocument, reviewer });
 }

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { type IncomingHttpHeaders, type IncomingMessage, request as overHttp } from 'node:http';
-import { request as overHttps } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '@/lib/util/user-error';
@@ -17,7 +16,7 @@ const patience = 300_000;
 
 /** Not with fetch, whose parser takes longer to compile than a review takes. */
 async function postOnce(url: URL, headers: Record<string, string>, body: string): Promise<Answer> {
-  const request = url.protocol === 'https:' ? overHttps : overHttp;
+  const request = url.protocol === 'https:' ? (await import('node:https')).request : overHttp;
   const sent = request(url, { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(patience) });
   // A server that has refused a request may hang up before it has all of it.
   sent.on('error', () => undefined).end(body);

@@ -1,6 +1,5 @@
 import { createReadStream, statSync } from 'node:fs';
-import { readDocument } from '@/lib/terraform/read-document';
-import { largestFile, readLimited } from '@/lib/util/read-limited';
+import { readLimited } from '@/lib/util/read-limited';
 import { UserError } from '@/lib/util/user-error';
 
 export function fileLabel(path: string): string {
@@ -29,8 +28,4 @@ export async function namingFile<Result>(path: string, work: () => Promise<Resul
     if (!(error instanceof UserError) && !(error instanceof Error && 'syscall' in error)) throw error;
     throw new UserError(`${fileLabel(path)}: ${error.message}`);
   }
-}
-
-export function readFile<Result>(path: string, interpret: (document: unknown) => Result): Promise<Result> {
-  return namingFile(path, async () => interpret(readDocument(await readBytes(path, largestFile))));
 }

@@ -42,20 +42,26 @@ function requestOf({ record, link, commit }: PlanOptions): ReviewRequest {
   return data;
 }
 
+/** What the command and the CI client each bring of their own. */
+interface Means {
+  outlines: Outline[];
+  parse(bytes: Uint8Array): unknown;
+  reviewer: Reviewer;
+}
+
 /** Prints the review of some plan files, and gives the exit code. */
 export async function reviewFiles(
   paths: string[],
   options: PlanOptions,
-  outlines: Outline[],
-  reviewer: Reviewer,
+  { outlines, parse, reviewer }: Means,
 ): Promise<number> {
   const { json, markdown, project, region } = options;
   const request = requestOf(options);
-  const read = paths.map(async (path) => ({
-    name: fileLabel(path),
-    bytes: await namingFile(path, () => readBytes(path, largestFile)),
-  }));
-  const excerpt = excerptOfFiles(await Promise.all(read), { project, region }, outlines);
+  const files = paths.map(async (path) => {
+    const bytes = await namingFile(path, () => readBytes(path, largestFile));
+    return { name: fileLabel(path), read: () => parse(bytes) };
+  });
+  const excerpt = excerptOfFiles(await Promise.all(files), { project, region }, outlines);
   showActivity('Comparing with what is live');
   const review = await reviewer(excerpt, request);
   await writeAnnotations(review, paths, options);

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { isChanged, providerSettings, type ProviderSettings, type Values } from '@/lib/core/planned-resource';
 import { type Remark, remarkCodes } from '@/lib/core/remarks';
 import { oldCopyWords, plansIn, readPlan } from '@/lib/terraform/plan';
-import { readDocument } from '@/lib/terraform/read-document';
 import { reading, fieldOf } from '@/lib/terraform/shape';
 import { contentHash } from '@/lib/util/hash';
 import { isRecord } from '@/lib/util/is-record';
@@ -64,13 +63,13 @@ function readExcerpt(outlines: Outline[], document: unknown): Excerpt {
 
 /** Plans that are applied together, or one that a command has already made an excerpt of. */
 export function excerptOfFiles(
-  files: { name: string; bytes: Uint8Array }[],
+  files: { name: string; read(): unknown }[],
   environment?: ProviderSettings,
   outlines = registeredOutlines(),
 ): Excerpt {
-  const documents = files.map(({ name, bytes }) => {
+  const documents = files.map(({ name, read }) => {
     try {
-      const document = readDocument(bytes);
+      const document = read();
       return files.length === 1 && isExcerpt(document) ? document : plansIn(document);
     } catch (error) {
       throw error instanceof UserError ? new UserError(`${name}: ${error.message}`) : error;
