@@ -7,7 +7,7 @@ import { UserError } from '@/lib/util/user-error';
 import { modulesOf } from './configuration';
 import { providersOf } from './providers';
 import { createTracer, type Referent } from './references';
-import { markedPaths, reading, records, fieldOf, textOf } from './shape';
+import { markedPaths, reading, records } from './shape';
 import { isPlan, stateResources } from './state';
 import { unknownsOf } from './unknowns';
 
@@ -68,7 +68,6 @@ function readOne(given: unknown, number: number, environment: ProviderSettings):
   const document = requirePlan(given);
   const unit = `${number} `;
   const moduleAt = modulesOf(document.configuration);
-  const providerAt = providersOf(document, environment);
   const now = reading('The plan', () => wire.list(z.unknown()).parse(document.resource_changes));
   const later = records(document.deferred_changes).map(({ resource_change }) => resource_change);
 
@@ -90,13 +89,17 @@ function readOne(given: unknown, number: number, environment: ProviderSettings):
   });
   const current = entries.flatMap(({ part, referent }) => (part === 'deposed' ? [] : referent));
   const tracer = createTracer(unit, moduleAt, current);
+  const creations = entries
+    .filter(({ type, change }) => type.startsWith('google_') && actionOf(change.actions) === 'create')
+    .map(({ referent, change }) => ({ block: referent.holder, after: change.after }));
+  const providerOf = providersOf(document, environment, creations);
 
   const plan: Plan = { resources: [], reads: [], deferred: [], deposed: [], secrets: [] };
   const secrets = new Set<string>();
   for (const { part, type, change, referent } of entries) {
     const action = part === 'reads' ? 'read' : actionOf(change.actions);
     const after = (action === 'no-op' ? change.before : change.after) ?? null;
-    const provider = providerAt(textOf(fieldOf(referent.holder, 'provider_config_key')) || 'google');
+    const provider = providerOf(referent.holder);
     for (const secret of provider.secrets) secrets.add(secret);
     plan[part as Part].push({
       address: referent.address,

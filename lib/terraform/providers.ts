@@ -1,6 +1,7 @@
 import { regionOf } from '@/lib/core/names';
 import { providerSettings, type ProviderSettings, type Values } from '@/lib/core/planned-resource';
 import { memoize } from '@/lib/util/memoize';
+import { groupBy } from '@/lib/util/sets';
 import { referencesIn } from './configuration';
 import { fieldOf, textOf } from './shape';
 
@@ -25,15 +26,39 @@ function settingFrom(
   return projectVariable.test(variable) || !given ? value : given;
 }
 
-/** Gives the provider under a key of `provider_config`. `environment` fills in what its block leaves out. */
-export function providersOf(plan: Values, environment: ProviderSettings): (key: string) => Provider {
+/** A resource that the plan creates: its block in the configuration, and its planned values. */
+interface Creation {
+  block: unknown;
+  after: unknown;
+}
+
+const keyIn = (block: unknown): string => textOf(fieldOf(block, 'provider_config_key')) || 'google';
+
+/** The provider writes its own project into most new resources that name none. */
+function projectFilledInto({ block, after }: Creation): string {
+  const expressions = fieldOf(block, 'expressions');
+  return expressions && !fieldOf(expressions, 'project') ? textOf(fieldOf(after, 'project')) : '';
+}
+
+/** Gives the provider of a resource's block. `environment` fills in what the plan does not tell. */
+export function providersOf(
+  plan: Values,
+  environment: ProviderSettings,
+  creations: Creation[],
+): (block: unknown) => Provider {
   const configs = fieldOf(plan.configuration, 'provider_config');
   const declared = fieldOf(fieldOf(plan.configuration, 'root_module'), 'variables');
 
-  return memoize((key) => {
-    // A module that has no block of its own inherits the root's.
-    const own = fieldOf(configs, key);
-    const config = fieldOf(own, 'expressions') ? own : fieldOf(configs, key.slice(key.lastIndexOf(':') + 1));
+  // A module that has no block of its own inherits the root's.
+  function governingKey(block: unknown): string {
+    const key = keyIn(block);
+    return fieldOf(fieldOf(configs, key), 'expressions') ? key : key.slice(key.lastIndexOf(':') + 1);
+  }
+  const filledBy = groupBy(creations.filter(projectFilledInto), ({ block }) => governingKey(block));
+
+  const providerAt = memoize((key) => {
+    const config = fieldOf(configs, key);
+    const [filled, otherwise] = new Set(filledBy.get(key)?.map(projectFilledInto));
     const provider: Provider = { settings: {}, secrets: [] };
     for (const setting of providerSettings) {
       const expression = fieldOf(fieldOf(config, 'expressions'), setting);
@@ -43,6 +68,7 @@ export function providersOf(plan: Values, environment: ProviderSettings): (key: 
       const given = fieldOf(config, 'alias') ? undefined : environment[setting];
       const value =
         textOf(fieldOf(expression, 'constant_value')) ||
+        (setting === 'project' && !otherwise && filled) ||
         settingFrom(setting, variable, held, given) ||
         environment[setting];
       if (value) provider.settings[setting] = value;
@@ -52,4 +78,5 @@ export function providersOf(plan: Values, environment: ProviderSettings): (key: 
     if (zone && !region) provider.settings.region = regionOf(zone);
     return provider;
   });
+  return (block) => providerAt(governingKey(block));
 }

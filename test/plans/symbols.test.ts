@@ -174,6 +174,25 @@ describe("the provider's project", () => {
     expect((await review(from('project_id', 'app'), { project: 'other' })).undecided).toEqual([]);
   });
 
+  it('comes first from a new resource into which the provider wrote it', () => {
+    const projectBeside = (changes, expressions = { name: { constant_value: 'n' } }) =>
+      excerptOf(
+        withExpressions(
+          { ...planOf(...pool.resource_changes, ...changes), variables: { project: { value: 'acme' } } },
+          Object.fromEntries([
+            ['google_container_node_pool.p', {}],
+            ...changes.map(({ address }) => [address, expressions]),
+          ]),
+          { provider_config: { google: { expressions: { project: refer('var.project') } } } },
+        ),
+      ).resources[0].provider.project;
+    const topic = (name, project) => create(`google_pubsub_topic.${name}`, { project });
+    expect(projectBeside([topic('a', 'acme-prod')])).toBe('acme-prod');
+    expect(projectBeside([topic('a', 'named')], { project: { constant_value: 'named' } })).toBe('acme');
+    expect(projectBeside([update('google_pubsub_topic.a', { project: 'former' }, {})])).toBe('acme');
+    expect(projectBeside([topic('a', 'one'), topic('b', 'other')])).toBe('acme');
+  });
+
   it('comes with no zone or region that is only a part of one', () => {
     const settingsOf = (value) =>
       excerptOf(
