@@ -15,12 +15,19 @@ export interface ThreadData {
 
 export type Home = Pick<ThreadData, 'url' | 'settings'>;
 
+/** The work is many small functions, and nearly all that they make is short-lived. */
+const engineFlags = [
+  // A large young generation lets that go cheaply. Left to itself, V8 collects a small heap too often, and on a large
+  // machine lets a large one grow to four times what is live.
+  '--min-semi-space-size=32 --initial-old-space-size=256 --heap-growing-percent=50',
+  // The optimizer's threads take the cores from the work itself, so they get less to do. Node 20 also starts them
+  // early, by a setting that later versions lack.
+  '--max-inlined-bytecode-size-cumulative=200',
+  ...(process.version.startsWith('v20.') ? ['--interrupt-budget=600000'] : []),
+];
+
 export function startThread(entry: string, data: Home, resourceLimits?: ResourceLimits): Thread {
-  // The work is nearly all short-lived garbage, which a large young generation lets go cheaply. Left to itself, V8
-  // collects a small heap too often, and on a large machine lets a large one grow to four times what is live.
-  setFlagsFromString('--min-semi-space-size=32 --initial-old-space-size=256 --heap-growing-percent=50');
-  // The optimizer's threads take the cores from the work itself while they inline its many small functions.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  setFlagsFromString(engineFlags.join(' '));
   return new Thread(join(packageRoot, 'dist', entry), {
     workerData: { ...data, logLevel: log.level },
     resourceLimits: { maxYoungGenerationSizeMb: 96, ...resourceLimits },
