@@ -15,23 +15,24 @@ export interface ThreadData {
 
 export type Home = Pick<ThreadData, 'url' | 'settings'>;
 
-/** The work is many small functions, and nearly all that they make is short-lived. */
-const engineFlags = [
-  // A large young generation lets that go cheaply. Left to itself, V8 collects a small heap too often, and on a large
-  // machine lets a large one grow to four times what is live.
-  '--min-semi-space-size=32 --initial-old-space-size=256 --heap-growing-percent=50',
-  // The optimizer's threads take the cores from the work itself, so they get less to do. Node 20 also starts them
-  // early, by a setting that later versions lack.
-  '--max-inlined-bytecode-size-cumulative=200',
-  ...(process.version.startsWith('v20.') ? ['--interrupt-budget=600000'] : []),
-];
-
 export function startThread(entry: string, data: Home, resourceLimits?: ResourceLimits): Thread {
-  setFlagsFromString(engineFlags.join(' '));
+  // The work is nearly all short-lived garbage, which a large young generation lets go cheaply. Left to itself, V8
+  // collects a small heap too often, and on a large machine lets a large one grow to four times what is live.
+  setFlagsFromString('--min-semi-space-size=32 --initial-old-space-size=256 --heap-growing-percent=50');
   return new Thread(join(packageRoot, 'dist', entry), {
     workerData: { ...data, logLevel: log.level },
     resourceLimits: { maxYoungGenerationSizeMb: 96, ...resourceLimits },
   });
+}
+
+/**
+ * A review is short, and V8's optimizer would take the cores from it to compile what it has nearly done with. This holds
+ * for the whole process, and slows its first polls by about a twentieth.
+ */
+export function restrainOptimizer(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  // Later versions lack this setting.
+  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=600000');
 }
 
 /** A worker with a heap of its own, which holds up no page. An error that it does not catch ends the process, as it would on this thread. */

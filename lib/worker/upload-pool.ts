@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import type { Runtime, Sender, UploadOutcome } from '@/lib/platform/server/runtime';
 import { megabyte } from '@/lib/util/read-limited';
 import { minute } from '@/lib/util/time';
-import { type Home, startThread } from './threads';
+import { type Home, restrainOptimizer, startThread } from './threads';
 import { createTurns } from './turns';
 
 export interface UploadMessage {
@@ -38,6 +38,7 @@ const outOfMemory = {
  * heap large, so that the memory is given back. A job is stopped by ending its thread, which rolls back what it wrote.
  */
 export function createOffload(home: Home, shutdown: AbortSignal): Runtime['offload'] {
+  restrainOptimizer();
   const inTurn = createTurns(turnLimits);
   const withThread = pLimit(threadsAtOnce);
   const spares = new Set<Thread>();
