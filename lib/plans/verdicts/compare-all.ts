@@ -8,7 +8,10 @@ import { chunksOf, groupBy } from '@/lib/util/sets';
 import { compare, type Comparison, type Views } from './compare';
 import type { Reached } from './reach';
 
-const [nodesLoadedAtOnce, judgedAtOnce] = [500, 50];
+const nodesLoadedAtOnce = 500;
+
+/** The next statement is sent only between two slices, so even a small batch is judged in a dozen. */
+const sliceOf = (batch: Reached[]): number => Math.max(8, Math.min(50, Math.ceil(batch.length / 12)));
 
 /** Asks for what the facts declare of these nodes and their ancestors, so that the estate has it when they come to it. */
 function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<unknown> {
@@ -46,7 +49,7 @@ export async function compareAll(live: Live, views: Views, reached: Reached[]): 
   const limit = pLimit(2);
   const compareBatch = (batch: Reached[]): Promise<Comparison[][]> => {
     const ordered = batch.toSorted((a, b) => Number('preload' in a.facts) - Number('preload' in b.facts));
-    return limit.map(chunksOf(ordered, judgedAtOnce), async (few) => {
+    return limit.map(chunksOf(ordered, sliceOf(batch)), async (few) => {
       await setImmediate();
       return Promise.all(few.map((each) => compare(views, each)));
     });
