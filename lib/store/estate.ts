@@ -84,11 +84,17 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
     );
   }, JSON.stringify);
 
+  // A project that was found by its id is soon asked for by its name.
+  const foundNodes = new Map<string, Placement>();
+  const findNode = loader(async (db, names: string[]) => {
+    const nodes = byEitherName(await loadNodesByEitherName(db, names));
+    const found = names.map((name) => nodes.get(name));
+    for (const node of found) if (node) foundNodes.set(node.name, node);
+    return found;
+  });
+
   return {
-    node: loader(async (db, names: string[]) => {
-      const nodes = byEitherName(await loadNodesByEitherName(db, names));
-      return names.map((name) => nodes.get(name));
-    }),
+    node: (name) => (foundNodes.has(name) ? Promise.resolve(foundNodes.get(name)) : findNode(name)),
     listedUntil: once((organization: string) => inTurn(loadListedUntil, db, organization)),
     allNodes: () => inTurn(loadNodesInScope, db),
     referrers: loader(loadReferrers, nodeKey),

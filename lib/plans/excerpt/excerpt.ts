@@ -5,6 +5,7 @@ import { oldCopyWords, plansIn, readPlan } from '@/lib/terraform/plan';
 import { reading, fieldOf } from '@/lib/terraform/shape';
 import { contentHash } from '@/lib/util/hash';
 import { isRecord } from '@/lib/util/is-record';
+import { perObject } from '@/lib/util/memoize';
 import { UserError } from '@/lib/util/user-error';
 import { version } from '@/lib/version';
 import { narrow } from './narrow';
@@ -46,13 +47,15 @@ const excerptSchema = z.object({
 /** The parts of one or more plans that are reviewed, and the addresses of the other changed resources. */
 export type Excerpt = z.output<typeof excerptSchema>;
 
+const digestOf = perObject<Outline[], string>(contentHash);
+
 const isExcerpt = (document: unknown): boolean => fieldOf(document, 'plumblinePlan') !== undefined;
 
 /** A command of another release may have left at home what this one reads, so its excerpt would mislead. */
 function readExcerpt(outlines: Outline[], document: unknown): Excerpt {
   if (
     fieldOf(document, 'plumblinePlan') !== format ||
-    fieldOf(document, 'arguments') !== contentHash(outlines)
+    fieldOf(document, 'arguments') !== digestOf(outlines)
   ) {
     throw new UserError(
       `This server, Plumbline ${version}, reads other parts of a plan than the command that sent this one. Upgrade the command to the server's release.`,
@@ -96,7 +99,7 @@ export function excerptOf(
   });
   return {
     plumblinePlan: format,
-    arguments: contentHash(outlines),
+    arguments: digestOf(outlines),
     resources: neededAmong(narrowed, (resource) => {
       const type = typeOf(resource.type);
       return type?.isConsulted || isApplied(type, resource);

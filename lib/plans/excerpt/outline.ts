@@ -1,5 +1,5 @@
 import type { PlannedResource } from '@/lib/core/planned-resource';
-import { memoize } from '@/lib/util/memoize';
+import { memoize, perObject } from '@/lib/util/memoize';
 
 /** The names of some arguments, each with those inside it if it is a block. */
 export interface Names {
@@ -19,10 +19,10 @@ export interface Outline {
 }
 
 /** Gives the one that takes a Terraform type, if any does. */
-export function outlineFinder<Found extends Outline>(outlines: Found[]): (type: string) => Found | undefined {
+export const outlineFinder = perObject((outlines: Outline[]): ((type: string) => Outline | undefined) => {
   const ordered = outlines.toSorted((a, b) => Number(a.isFallback) - Number(b.isFallback));
   return memoize((type) => ordered.find(({ matches }) => new RegExp(matches).test(type)));
-}
+});
 
 /** Some types judge only a destruction, and some only tell the names of their resources. */
 export function isApplied(outline: Outline | undefined, { action }: PlannedResource): boolean {

@@ -1,7 +1,7 @@
 import * as argument from '@/lib/core/arguments';
 import { registry } from '@/lib/core/registry';
 import type { ResourceType } from '@/lib/core/resource-type';
-import { once } from '@/lib/util/memoize';
+import { once, perObject } from '@/lib/util/memoize';
 import { type Names, type Outline, outlineFinder } from './outline';
 
 /** In the order in which they are made. */
@@ -36,12 +36,18 @@ export const outlineOf = once((type: ResourceType): Outline => ({
   removes: Boolean(type.remove),
 }));
 
+const outlinesIn = perObject<object, Outline[]>(() => resourceTypes().map(outlineOf));
+
+/** The same list until other areas are registered, so that what follows from it is worked out once. */
 export function registeredOutlines(): Outline[] {
-  return resourceTypes().map(outlineOf);
+  return outlinesIn(registry());
 }
 
 /** Gives the type that takes a Terraform type, if any does. */
 export function typeFinder(): (type: string) => ResourceType | undefined {
-  const find = outlineFinder(resourceTypes().map((type) => ({ ...outlineOf(type), type })));
-  return (name) => find(name)?.type;
+  const find = outlineFinder(registeredOutlines());
+  const types = new Map<Outline | undefined, ResourceType>(
+    resourceTypes().map((type) => [outlineOf(type), type]),
+  );
+  return (name) => types.get(find(name));
 }
