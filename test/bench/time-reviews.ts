@@ -59,7 +59,7 @@ export async function timeReviews(address) {
     });
     report(
       `A review of ${what}, which opens ${review.opens.length} findings and closes ${review.closes.length}`,
-      `${Math.max(...times).toFixed(2)} s`,
+      `${Math.max(...times).toFixed(3)} s, of ${times.map((time) => time.toFixed(3)).join(', ')}`,
       target,
     );
   }
