@@ -35,13 +35,12 @@ export interface LastEdit {
   observedAt: number | null;
 }
 
-export interface CountSeries {
-  /** The last 30 UTC days, ending with today. */
-  days: number[];
-  total: number;
+export interface CountedDays {
   /** The first and last days with a count, however long ago. */
   first: number | null;
   last: number | null;
+  /** One of the last 30 UTC days has a count. */
+  isRecent: boolean;
 }
 
 /** One principal's successful writes to one policy with one tool. */
@@ -106,8 +105,10 @@ export interface Estate {
   documents<Body>(owner: string, kind: DocumentKindRef<Body>, only?: string): Promise<Document<Body>[]>;
   history<Body>(owner: string, kind: DocumentKindRef<Body>): Promise<History<Body>>;
   lastEdits(owner: string, kind: DocumentKindRef): Promise<LastEdit[]>;
-  /** A key with nothing on record gets zeros. Without a key, all are summed. */
-  counts(owner: string, kind: KindRef, now: number): Promise<(key?: string) => CountSeries>;
+  /** Those of a key, or without one those of any. */
+  countedDays(owner: string, kind: KindRef, now: number): Promise<(key?: string) => CountedDays>;
+  /** A key's total over the last 30 UTC days. It costs more than `countedDays`. */
+  counts(owner: string, kind: KindRef, now: number): Promise<(key: string) => number>;
   /** Those of the `span` milliseconds before `until`, or before the log's last entry. */
   policyWrites(owner: string, span: number, until?: number): Promise<PolicyWrites>;
   /** Within the same span as `policyWrites`. */

@@ -54,6 +54,7 @@ export function declaredReads(estate: Estate, facts: Facts<unknown>, node: Place
     documents: (owner, kind, only) => allow(owner, kind).documents(owner, kind, only),
     history: (owner, kind) => allow(owner, kind).history(owner, kind),
     lastEdits: (owner, kind) => allow(owner, kind).lastEdits(owner, kind),
+    countedDays: (owner, kind, now) => allow(owner, kind).countedDays(owner, kind, now),
     counts: (owner, kind, now) => allow(owner, kind).counts(owner, kind, now),
     policyWrites: (owner, span, until) => allow(owner, records.policyWrites).policyWrites(owner, span, until),
     editors: (owner, kind, span, until) => allow(owner, records.edits).editors(owner, kind, span, until),

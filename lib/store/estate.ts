@@ -7,7 +7,7 @@ import type { Queryable } from '@/lib/platform/db/client';
 import { validAt } from '@/lib/platform/db/valid-at';
 import { loadEditors } from './editors';
 import { loadFailedReads, loadUngrantedKinds } from './failures';
-import { loadHitSeries } from './hits';
+import { loadHitDays, loadHitSeries } from './hits';
 import { loadNodesByEitherName, loadNodesInScope } from './nodes';
 import { loadOutcomes } from './reads';
 import {
@@ -28,6 +28,17 @@ type Load<Key, Value> = (db: Queryable, keys: Key[]) => Promise<Value[]>;
 
 const holdingKey = ({ owner, kind, resource }: Holding): string => `${owner} ${kind} ${resource}`;
 const nodeKey = ({ name }: Pick<Placement, 'name'>): string => name;
+
+/** For a load whose one answer serves all its owners. It goes by the latest of the times that they ask about. */
+function eachAt<Value>(
+  load: (db: Queryable, owners: string[], now: number) => Promise<Value>,
+): Load<{ owner: string; now: number }, Value> {
+  return async (db, keys) => {
+    const owners = keys.map(({ owner }) => owner);
+    const answer = await load(db, owners, Math.max(...keys.map(({ now }) => now)));
+    return keys.map(() => answer);
+  };
+}
 
 /**
  * What is stored, with the documents and outcomes of a past instant if one is given. Questions that are asked
@@ -71,18 +82,10 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
     JSON.stringify,
   );
   const editors = loader(loadEditors, JSON.stringify);
-  const counts = loader(async (db, keys: (Holding & { now: number })[]) => {
-    const seriesOf = await loadHitSeries(
-      db,
-      keys.map(({ owner }) => owner),
-      Math.max(...keys.map(({ now }) => now)),
-    );
-    return keys.map(
-      ({ owner, kind }) =>
-        (key?: string) =>
-          seriesOf(owner, key, kind),
-    );
-  }, JSON.stringify);
+  const [hitDays, hitSeries] = [
+    loader(eachAt(loadHitDays), JSON.stringify),
+    loader(eachAt(loadHitSeries), JSON.stringify),
+  ];
 
   // A project that was found by its id is soon asked for by its name.
   const foundNodes = new Map<string, Placement>();
@@ -113,7 +116,10 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
       return { versions: held, gaps: unread } as History<unknown> as History<Body>;
     },
     lastEdits: (owner, kind) => lastEdits({ owner, kind: kind.name }),
-    counts: (owner, kind, now) => counts({ owner, kind: kind.name, now }),
+    countedDays: (owner, kind, now) =>
+      hitDays({ owner, now }).then((daysOf) => (key) => daysOf(owner, key, kind.name)),
+    counts: (owner, _, now) =>
+      hitSeries({ owner, now }).then((seriesOf) => (key) => seriesOf(owner, key).total),
     policyWrites: (owner, span, until) => writes({ owner, span, until }),
     editors: (owner, kind, span, until) => editors({ owner, kind: kind.name, span, until }),
     lastCoverage: loader(loadLastCoverage),

@@ -73,11 +73,12 @@ export function loadLastEdits(db: Queryable, holdings: readonly Holding[]): Prom
     db,
     holdings,
     'owner text, kind text',
-    // With FILTER, each goes by the resource's index. Postgres may otherwise search all of history by time or outcome.
+    // Postgres would find a plain max() by walking all of history back in time, which OFFSET 0 rules out.
     Prisma.sql`SELECT resource,
-        (SELECT ${epoch('max("endedAt") FILTER (WHERE kind = v.kind AND outcome IS NULL AND NOT failed)')}
-          FROM "LogEvent" WHERE resource = ANY(v.resource || v.refs)) AS "loggedAt",
-        (SELECT ${epoch('max("observedAt") FILTER (WHERE kind = v.kind)')} FROM "Change" WHERE resource = v.resource) AS "observedAt"
+        (SELECT ${epoch('max("endedAt")')} FROM "LogEvent"
+          WHERE resource = ANY(v.resource || v.refs) AND kind = v.kind AND (outcome IS NULL AND NOT failed) IS TRUE) AS "loggedAt",
+        (SELECT ${epoch('max("observedAt")')} FROM (
+          SELECT "observedAt" FROM "Change" WHERE resource = v.resource AND kind = v.kind OFFSET 0) own) AS "observedAt"
       FROM "Version" v WHERE owner = given.owner AND kind = given.kind AND "validTo" IS NULL`,
   );
 }

@@ -3,7 +3,7 @@ import type { InputOf, OutputOf } from '@/lib/core/endpoint';
 import { type Page, text } from '@/lib/api/fields';
 import type { exportFirewallRules, FirewallRow, listFirewallRules, listProjectFirewallRules } from './api';
 import { Prisma } from '@/lib/platform/db/generated/client';
-import { loadHitSeries } from '@/lib/store/hits';
+import { loadHitDays, loadHitSeries } from '@/lib/store/hits';
 import { loadReads } from '@/lib/store/reads';
 import { findingVerdicts, type RuleSummary } from '@/lib/areas/firewall/model/rule-summary';
 import { day, startOfDay } from '@/lib/util/time';
@@ -57,10 +57,15 @@ async function loadVpcRules({ db }: QueryContext, input: Filters): Promise<Page<
     SELECT r.owner, "projectId" AS project, body, ${hitsRead} AS fresh FROM "RuleRow" r JOIN "Node" ON "Node".name = r.owner
     WHERE ${Prisma.join(conditions.filter(Boolean), ' AND ')} ORDER BY "projectId", r.name LIMIT ${input.limit + 1}`;
   const page = toPage(rows, input.limit, (row) => [row.project, row.body.name]);
-  const seriesOf = await loadHitSeries(db, [...new Set(page.items.map(({ owner }) => owner))], now);
+  const owners = [...new Set(page.items.map(({ owner }) => owner))];
+  const [seriesOf, daysOf] = await Promise.all([
+    loadHitSeries(db, owners, now),
+    loadHitDays(db, owners, now),
+  ]);
 
   const items = page.items.map(({ owner, project, body, fresh }): FirewallRow => {
-    const { days, total, last: lastHit } = seriesOf(owner, body.name);
+    const { days, total } = seriesOf(owner, body.name);
+    const lastHit = daysOf(owner, body.name).last;
     // Hits on record still happened, but a zero needs a read that worked.
     const unmeasured = body.unmeasured ?? (fresh || total ? null : 'the hit counts could not be read');
     const resource = `projects/${project}/global/firewalls/${body.name}`;

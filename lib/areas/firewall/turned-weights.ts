@@ -76,7 +76,7 @@ export async function weighFormerRule(
   facts: NetworkFacts,
   rule: FirewallRule,
 ): Promise<Consequence[]> {
-  const hits = (await estate.counts(node.name, firewallHitsKind, now))(rule.name).total;
+  const hits = (await estate.counts(node.name, firewallHitsKind, now))(rule.name);
   if (rule.disabled || (rule.action === 'allow' && !hits)) return [];
   const rules = [...facts.rules.filter(({ name }) => name !== rule.name), rule];
   const before = buildNetwork({ ...facts, rules }, rule.network);
@@ -120,7 +120,7 @@ export async function weighFormerPolicies(
     return policy.rules
       .filter((rule) => needsWeighing(policy, rule, kept))
       .flatMap((rule) => {
-        const hits = hitsOf(policyRuleName(resource, rule.priority)).total;
+        const hits = hitsOf(policyRuleName(resource, rule.priority));
         return turnedEffects({ clause: policyClause(policy, rule), hits, before, after }, facts);
       });
   });

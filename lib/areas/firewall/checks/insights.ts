@@ -1,6 +1,6 @@
 import { servicesKind } from '@/lib/areas/audit/kinds/services';
 import type { EnabledServices } from '@/lib/areas/audit/model/services';
-import type { CountSeries, Estate, History, LastEdit, Outcome } from '@/lib/core/estate';
+import type { CountedDays, Estate, History, LastEdit, Outcome } from '@/lib/core/estate';
 import { auditLogKind } from '@/lib/core/walk-kinds';
 import { type Stretch, stretchesOf } from './stretches';
 
@@ -16,12 +16,12 @@ function insightsStretch(
   apis: History<EnabledServices>,
   edits: LastEdit[],
   log: Outcome | undefined,
-  allHits: CountSeries,
+  allHits: CountedDays,
 ): Stretch | undefined {
   const [on] = stretchesOf(apis, (body) => (hasInsights(body) ? 'on' : undefined), edits, log).values();
   const turnedOffAt = apis.versions.find(({ body, to }) => to && hasInsights(body))?.to ?? 0;
   if (!on)
-    return allHits.total && (allHits.last ?? 0) > turnedOffAt ? { since: 0, restartedAt: 0 } : undefined;
+    return allHits.isRecent && (allHits.last ?? 0) > turnedOffAt ? { since: 0, restartedAt: 0 } : undefined;
   const firstHit = allHits.first ?? Infinity;
   const wasOffBetween =
     on.restartedAt > 0 && apis.versions.some(({ body, from }) => from < on.restartedAt && hasInsights(body));
@@ -32,7 +32,7 @@ function insightsStretch(
 export async function countingIn(
   estate: Estate,
   host: string,
-  allHits: CountSeries,
+  allHits: CountedDays,
 ): Promise<{ insights?: Stretch; uncounted?: string }> {
   const [log, edits, apis] = await Promise.all([
     estate.outcome(host, auditLogKind),

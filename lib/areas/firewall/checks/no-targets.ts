@@ -43,7 +43,8 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
     const { rule, clause, targeting, usage } = analysis;
     // No later read could settle a connector's rule, and serverless traffic stops without it.
     if (targeting.connectors) return undefined;
-    if (targeting.state === 'matches' || missedAutopilots(analysis).length || usage?.hits) return undefined;
+    if (targeting.state === 'matches' || missedAutopilots(analysis).length || usage?.hasHits)
+      return undefined;
     if (targeting.state === 'unknown' || (!whyUnmeasured(rule) && !hitsFresh)) return 'unknown';
     const missed = isGkeManaged(rule) ? undefined : targeting.aims.find(isMisaimed);
     return {
@@ -65,7 +66,7 @@ export const noTargets: Check<NetworkAnalysis, Evidence> = {
   }),
 
   resolution: ofVpcRule(({ targeting, usage }) =>
-    targeting.state === 'matches' || usage?.hits ? 'fixed' : 'superseded',
+    targeting.state === 'matches' || usage?.hasHits ? 'fixed' : 'superseded',
   ),
 
   explain: ({ network, targets, nearMisses, gkeManaged, missed }) => [

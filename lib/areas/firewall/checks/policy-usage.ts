@@ -65,7 +65,7 @@ export async function policyUsageOf(
 ): Promise<Map<number, PolicyMeasurement>> {
   const countsIn = once(async ({ name, projectId }: Placement) => {
     const [hitsOf, ...states] = await Promise.all([
-      estate.counts(name, policyHitsKind, now),
+      estate.countedDays(name, policyHitsKind, now),
       stateOf(estate, name, policyHitsKind),
       stateOf(estate, name, firewallPolicyKind),
     ]);
@@ -120,11 +120,11 @@ export async function policyUsageOf(
     if (!hosts.length) return { unmeasured: 'no network that it targets could be seen', doubtful: true };
 
     const counts = await Promise.all(hosts.map(countsIn));
-    const series = counts.map(({ hitsOf }) => hitsOf(policyRuleName(policy.resource, rule.priority)));
-    const hits = series.reduce((sum, { total }) => sum + total, 0);
-    const lastHit = Math.max(...series.map(({ last }) => last ?? 0)) || null;
+    const counted = counts.map(({ hitsOf }) => hitsOf(policyRuleName(policy.resource, rule.priority)));
+    const hasHits = counted.some(({ isRecent }) => isRecent);
+    const lastHit = Math.max(...counted.map(({ last }) => last ?? 0)) || null;
     const unread = counts.flatMap(({ gaps }) => gaps);
-    if (hits) return { usage: { hits, lastHit, loggedSince: null }, gaps: unread };
+    if (hasHits) return { usage: { hasHits, lastHit, loggedSince: null }, gaps: unread };
     if (rule.direction === 'EGRESS') return mayServeCloudRun;
 
     const [counting, [unseen, log]] = await Promise.all([
@@ -136,7 +136,7 @@ export async function policyUsageOf(
     const loggedSince = Math.max(stretch?.since ?? now, ...counting.map(({ since }) => since ?? now));
     return {
       usage: {
-        hits,
+        hasHits,
         lastHit,
         loggedSince: gaps.length ? null : loggedSince,
         restartedAt: stretch?.restartedAt,

@@ -6,7 +6,7 @@ import { whyUnmeasured } from '@/lib/areas/firewall/model/needs';
 import type { NetworkFacts } from '@/lib/areas/firewall/model/network-facts';
 import { type FirewallRule, targetsOf } from '@/lib/areas/firewall/model/rule';
 import type { Usage } from '@/lib/areas/firewall/model/usage';
-import type { CountSeries, Estate, History, LastEdit, Outcome } from '@/lib/core/estate';
+import type { CountedDays, Estate, History, LastEdit, Outcome } from '@/lib/core/estate';
 import { type Placement, publicName } from '@/lib/core/node';
 import { auditLogKind } from '@/lib/core/walk-kinds';
 import { contentHash } from '@/lib/util/hash';
@@ -34,7 +34,7 @@ async function workloadEditsIn(estate: Estate, members: Placement[]): Promise<Ma
 interface UsageRecords extends Awaited<ReturnType<typeof countingIn>> {
   measured: FirewallRule[];
   log?: Outcome;
-  hitsOf(rule: string): CountSeries;
+  hitsOf(rule: string): CountedDays;
   ruleEdits: LastEdit[];
   ruleHistory: History<FirewallRule>;
   workloadEdits?: Map<string, number>;
@@ -50,9 +50,9 @@ export async function usageRecordsOf(
 ): Promise<UsageRecords | undefined> {
   const measured = rules.filter((rule) => !whyUnmeasured(rule));
   if (!measured.length) return undefined;
-  const hitsOf = await estate.counts(host.name, firewallHitsKind, now);
+  const hitsOf = await estate.countedDays(host.name, firewallHitsKind, now);
   const mayBeUnused = measured.some(
-    (rule) => rule.action === 'allow' && targetsOf(rule).length && !hitsOf(rule.name).total,
+    (rule) => rule.action === 'allow' && targetsOf(rule).length && !hitsOf(rule.name).isRecent,
   );
   const [log, ruleEdits, ruleHistory, counting, workloadEdits] = await Promise.all([
     estate.outcome(host.name, auditLogKind),
@@ -73,12 +73,12 @@ export function usageOf(
   const { measured, log, hitsOf, ruleEdits, ruleHistory, insights, uncounted, workloadEdits } = records;
   const stretches = stretchesOf(ruleHistory, measuredAs, ruleEdits, log);
   const usage = measured.map(({ name }): [string, Usage] => {
-    const { total, last } = hitsOf(name);
+    const { isRecent, last } = hitsOf(name);
     const own = stretches.get(`${publicName(host)}/global/firewalls/${name}`);
     return [
       name,
       {
-        hits: total,
+        hasHits: isRecent,
         lastHit: last,
         loggedSince: Math.max(own?.since ?? now, insights?.since ?? now),
         restartedAt: Math.max(own?.restartedAt ?? 0, insights?.restartedAt ?? 0),

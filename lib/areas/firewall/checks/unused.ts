@@ -63,7 +63,7 @@ export const unused: Check<NetworkAnalysis, Evidence> = {
 
   ...everyRule<Evidence>({
     // Without a hit, it has only ceased to be measured, or its 30 days have begun again.
-    ending: ({ rule, usage }) => (rule.action !== 'allow' || usage?.hits ? 'fixed' : 'superseded'),
+    ending: ({ rule, usage }) => (rule.action !== 'allow' || usage?.hasHits ? 'fixed' : 'superseded'),
     vpc(analysis, { facts: { hitsFresh, now } }) {
       const { rule } = analysis;
       // A rule that misses its cluster is quiet for that reason, and needs mending rather than disabling.

@@ -17,11 +17,11 @@ function targetsChangedAt({ instances, aims }: Targeting, edits?: Map<string, nu
 export function measurementOf(rule: FirewallRule, targeting: Targeting, facts: NetworkFacts): Measurement {
   const unmeasured = whyUnmeasured(rule) ?? (facts.hitsFresh ? facts.uncounted : undefined);
   if (unmeasured) return { unmeasured };
-  const usage = facts.usage.get(rule.name) ?? { hits: 0, lastHit: null, loggedSince: null };
-  if (targeting.connectors && !usage.hits)
+  const usage = facts.usage.get(rule.name) ?? { hasHits: false, lastHit: null, loggedSince: null };
+  if (targeting.connectors && !usage.hasHits)
     return { unmeasured: 'it targets VPC connectors, whose traffic is not known to be counted' };
-  if (rule.direction === 'EGRESS' && !usage.hits) return mayServeCloudRun;
-  const changedAt = usage.hits ? 0 : targetsChangedAt(targeting, facts.workloadEdits);
+  if (rule.direction === 'EGRESS' && !usage.hasHits) return mayServeCloudRun;
+  const changedAt = usage.hasHits ? 0 : targetsChangedAt(targeting, facts.workloadEdits);
   return {
     usage: {
       ...usage,

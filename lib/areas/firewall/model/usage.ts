@@ -1,6 +1,6 @@
 export interface Usage {
   /** Within the last 30 days. */
-  hits: number;
+  hasHits: boolean;
   lastHit: number | null;
   /** Since when its hits are known to have been counted without a break, for what it matches now. */
   loggedSince: number | null;
