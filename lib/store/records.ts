@@ -1,12 +1,4 @@
-import type {
-  ChangedWrite,
-  DeclaredRow,
-  History,
-  LastCoverage,
-  LastEdit,
-  PolicyWrites,
-  Writer,
-} from '@/lib/core/estate';
+import type { DeclaredRow, History, LastCoverage, LastEdit, PolicyWrites } from '@/lib/core/estate';
 import { type Placement, publicName } from '@/lib/core/node';
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
@@ -93,28 +85,23 @@ export async function loadPolicyWrites(
   db: Queryable,
   windows: readonly WriteWindow[],
 ): Promise<PolicyWrites[]> {
-  const columns = 'owner text, span float8, until float8';
   const within = Prisma.sql`owner = given.owner AND at > (
     SELECT coalesce(${timestamp('given.until')}, max(at)) - given.span * interval '1 ms' FROM "LogEvent" WHERE owner = given.owner)`;
-  const writers = await answerEach<Writer>(
-    db,
-    windows,
-    columns,
-    Prisma.sql`SELECT resource, principal, tool, count(*) FILTER (WHERE outcome = 'no-op') AS "noOps",
-        count(*) FILTER (WHERE blind) AS blind, ${epoch('min(at)')} AS "firstAt"
-      FROM "LogEvent" WHERE ${within} AND outcome <> 'failed' GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
-  );
+  const writers = Prisma.sql`SELECT resource, principal, tool, count(*) FILTER (WHERE outcome = 'no-op') AS "noOps",
+      count(*) FILTER (WHERE blind) AS blind, ${epoch('min(at)')} AS "firstAt"
+    FROM "LogEvent" WHERE ${within} AND outcome <> 'failed' GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`;
   // Where the response was not logged, the stored policy that followed the write gives the count.
-  const changes = await answerEach<ChangedWrite>(
+  const changes = Prisma.sql`SELECT resource, principal, tool, ${epoch('at')} AS at, subjects, coalesce("grantsAfter", (
+      SELECT jsonb_array_length(jsonb_path_query_array(body, '$.bindings[*].members[*]')) FROM "Version" v JOIN "Document" USING (hash)
+      WHERE v.resource = e.resource AND v.kind = e.kind AND v."validFrom" >= e.at ORDER BY v."validFrom" LIMIT 1)) AS "grantsAfter"
+    FROM "LogEvent" e WHERE ${within} AND outcome = 'changed' ORDER BY e.at, id`;
+  const answers = await answerEach<PolicyWrites>(
     db,
     windows,
-    columns,
-    Prisma.sql`SELECT resource, principal, tool, ${epoch('at')} AS at, subjects, coalesce("grantsAfter", (
-        SELECT jsonb_array_length(jsonb_path_query_array(body, '$.bindings[*].members[*]')) FROM "Version" v JOIN "Document" USING (hash)
-        WHERE v.resource = e.resource AND v.kind = e.kind AND v."validFrom" >= e.at ORDER BY v."validFrom" LIMIT 1)) AS "grantsAfter"
-      FROM "LogEvent" e WHERE ${within} AND outcome = 'changed' ORDER BY e.at, id`,
+    'owner text, span float8, until float8',
+    Prisma.sql`SELECT ARRAY(SELECT w FROM (${writers}) w) AS writers, ARRAY(SELECT c FROM (${changes}) c) AS changes`,
   );
-  return windows.map((_, index) => ({ writers: writers[index] ?? [], changes: changes[index] ?? [] }));
+  return answers.flat();
 }
 
 export function loadDeclared(db: Queryable, nodes: readonly Placement[]): Promise<DeclaredRow[][]> {

@@ -36,3 +36,29 @@ it("finds when resources were last edited without reading other resources' histo
   ]);
   expect(await rowsRead(db, ['Change', 'LogEvent'], load)).toBeLessThanOrEqual(2 * editsOfEach);
 });
+
+/** A rule and the project's APIs, both of which are also looked for under the project's name. */
+const churn = `
+  INSERT INTO "Document" (hash, body) VALUES ('h', '{}');
+  INSERT INTO "Version" (owner, kind, resource, hash, format, refs, "validFrom")
+  VALUES ('projects/0', 'firewall-rule', 'rule', 'h', 1, '{projects/app}', now()), ('projects/0', 'services', 'projects/app', 'h', 1, '{}', now());
+  CREATE TEMP TABLE writes AS SELECT 'projects/' || n % 10 AS owner, CASE WHEN n % 10 = 0 THEN 'projects/app' ELSE 'projects/' || n % 1000 END AS resource, n, now() AS at
+  FROM generate_series(1, 20000) n;
+  INSERT INTO "Change" ("pollId", owner, kind, resource, type, severity, summary, effects, subjects, "previousReadAt", "observedAt")
+  SELECT 'p', owner, 'iam-policy', resource, 'updated', 'low', '', '[]', '{}', at, at FROM writes;
+  INSERT INTO "LogEvent" (owner, key, parts, "insertId", at, "endedAt", kind, resource, service, method, principal, chain, failed, outcome, subjects, "hasDelta")
+  SELECT owner, n, 3, n, at, at, 'iam-policy', resource, '', '', '', '{}', false, 'changed', '{}', true FROM writes;
+  ANALYZE`;
+
+it("finds them without reading the project's policy writes", async () => {
+  const { db, pool, close } = await openDatabase({ databaseUrl: await createDatabase() });
+  onTestFinished(close);
+  await pool.query(churn);
+  const holdings = ['firewall-rule', 'services'].map((kind) => ({ owner: 'projects/0', kind }));
+  const load = (db) => loadLastEdits(db, holdings);
+
+  expect((await load(db)).flat()).toEqual(
+    ['rule', 'projects/app'].map((resource) => ({ resource, loggedAt: null, observedAt: null })),
+  );
+  expect(await rowsRead(db, ['Change', 'LogEvent'], load)).toBe(0);
+});
