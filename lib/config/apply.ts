@@ -10,6 +10,7 @@ import { type Queryable, rehearse } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { queryJson } from '@/lib/platform/db/json';
 import type { QueryContext } from '@/lib/queries/context';
+import { loadAppliedConfig } from '@/lib/store/config';
 import { lockEstate } from '@/lib/store/lock';
 import { same } from '@/lib/util/same';
 import { hour } from '@/lib/util/time';
@@ -68,9 +69,9 @@ export async function applyConfig(
     await judge();
     const { serial } = (await tx.finding.aggregate({ _max: { serial: true } }))._max;
 
-    const last = await tx.config.findFirst({ orderBy: { version: 'desc' } });
-    const isNew = !same(last?.body ?? {}, file.config);
-    const version = (last?.version ?? 0) + Number(isNew);
+    const last = await loadAppliedConfig(tx);
+    const isNew = !same(last.config, file.config);
+    const version = (last.version ?? 0) + Number(isNew);
     if (isNew)
       await tx.config.create({
         data: { version, body: file.config as Prisma.InputJsonObject, appliedBy: actor, appliedAt: at },
@@ -84,7 +85,7 @@ export async function applyConfig(
     if (changed) await recordAction(tx, actor, 'config.applied', `Version ${version}`);
     return {
       changed,
-      version: (dryRun ? last?.version : version) || null,
+      version: (dryRun ? last.version : version) || null,
       warnings: [...warnings, ...doubts.warnings()],
       removedWebhooks,
       endedMutes,

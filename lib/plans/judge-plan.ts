@@ -35,13 +35,13 @@ export interface Judged {
   bound: BoundPlan['resources'];
 }
 
-function viewsOf({ estate, now, rules, mayHaveFindings }: Live, draft: Draft): Views {
+function viewsOf({ estate, now, rules, mayFindIn }: Live, draft: Draft): Views {
   const view: Views['with'] = (includes) => plannedEstate(estate, draft, now, includes);
   const before: PlannedEstate = {
     ...estate,
     place: (node) => (draft.made.has(node.name) ? undefined : node),
   };
-  return { before, after: view(() => true), with: view, rules, now, mayHaveFindings };
+  return { before, after: view(() => true), with: view, rules, now, mayFindIn };
 }
 
 function explained(shifts: Shift[], blame: Blame, opened: boolean): Promise<Found[]> {

@@ -1,5 +1,6 @@
 import { Counter, Gauge, Registry } from 'prom-client';
 import { lockedWebhooks } from '@/lib/store/locked-webhooks';
+import { loadLastDonePoll } from '@/lib/store/polls';
 import { loadTotals } from '@/lib/store/totals';
 import { countBelowUnread } from '@/lib/store/unread-ancestors';
 import { severities } from '@/lib/core/severity';
@@ -9,7 +10,7 @@ import { loadLastReadAt } from './last-read';
 /** Everything comes from the database, so any one dashboard reports for all the workers. */
 export async function queryMetrics({ db, settings }: QueryContext): Promise<Response> {
   const [poll, calls, jobs, deliveries, findings, totals, belowUnread, lastReadAt] = await Promise.all([
-    db.poll.findFirst({ where: { state: 'done' }, orderBy: { sequence: 'desc' } }),
+    loadLastDonePoll(db),
     db.callCount.findMany(),
     db.$queryRaw<[Record<'waiting' | 'running', number>]>`
       SELECT count(*) FILTER (WHERE locked_at IS NULL)::int AS waiting, count(locked_at)::int AS running FROM graphile_worker.jobs`,

@@ -4,6 +4,7 @@ import type { getStatus, Poll } from '@/lib/api/polls';
 import { found } from '@/lib/api/problem';
 import type { Db } from '@/lib/platform/db/client';
 import type { Poll as PollRow } from '@/lib/platform/db/generated/client';
+import { loadLastDonePoll } from '@/lib/store/polls';
 import type { QueryContext } from './context';
 import { loadLastReadAt } from './last-read';
 
@@ -34,7 +35,7 @@ export async function queryStatus({
       omit,
     }),
     db.poll.findFirst({ where: { state: { in: ['done', 'failed'] } }, orderBy: { sequence: 'desc' }, omit }),
-    db.poll.findFirst({ where: { state: 'done' }, orderBy: { sequence: 'desc' } }),
+    loadLastDonePoll(db),
     loadLastReadAt(db),
   ]);
   const lastDoneAt = lastDone?.finishedAt ?? null;

@@ -1,4 +1,3 @@
-import type { Config } from '@/lib/api/config';
 import { muteFinder } from '@/lib/core/mutes';
 import { type DefaultRules, rulesOf } from '@/lib/core/rules';
 import type { Live } from '@/lib/plans/draft/live';
@@ -9,11 +8,13 @@ import type { Queryable } from '@/lib/platform/db/client';
 import type { Settings } from '@/lib/platform/settings/settings';
 import { type QueryContext, unlimited } from '@/lib/queries/context';
 import { loadPlaces } from '@/lib/queries/edits';
+import { loadAppliedConfig } from '@/lib/store/config';
 import { storedEstate } from '@/lib/store/estate';
 import { findingsLookup } from '@/lib/store/findings-lookup';
 import { reviewVault } from '@/lib/store/forecasts';
 import { loadMutesInForce } from '@/lib/store/mutes';
 import { loadNamer } from '@/lib/store/nodes';
+import { loadLastDonePoll } from '@/lib/store/polls';
 import { readingLifetime } from '@/lib/store/reads';
 import { storedRelations } from '@/lib/store/relations';
 import { loadApprovals } from '@/lib/store/reviews';
@@ -64,21 +65,16 @@ export async function examineStored(
 
   async function review(tx: Queryable): Promise<StoredReview> {
     await tx.$executeRaw`SET TRANSACTION READ ONLY`;
-    const lastPoll = await tx.poll.findFirst({
-      where: { state: 'done' },
-      orderBy: { sequence: 'desc' },
-      select: { finishedAt: true },
-    });
+    const lastPoll = await loadLastDonePoll(tx);
     if (!lastPoll?.finishedAt) throw new UserError(noEstate);
     const muteOf = muteFinder(await loadMutesInForce(tx, at));
-    const applied = await tx.config.findFirst({ orderBy: { version: 'desc' } });
-    const config = (applied?.body ?? {}) as Config;
+    const { config, version } = await loadAppliedConfig(tx);
     const rules = rulesOf(config, await defaultsOf(tx, settings));
     const live: Live = {
       estate: storedEstate(tx),
       relations: storedRelations(tx),
       rules,
-      mayHaveFindings: findingsLookup(tx, rules, at),
+      mayFindIn: findingsLookup(tx, at),
       isMuted: (finding, node) => muteOf(finding, node) !== undefined,
       places: () => loadPlaces(tx),
       namer: () => loadNamer(tx),
@@ -92,7 +88,7 @@ export async function examineStored(
     return {
       ...(await gateReview(live, examined, config.gate ?? [], approvals)),
       examined,
-      configVersion: applied?.version,
+      configVersion: version,
     };
   }
 

@@ -3,10 +3,17 @@ import type { LogType } from '@/lib/core/log-types';
 import { type DefaultRules, type Rules, rulesOf } from '@/lib/core/rules';
 import type { Queryable } from '@/lib/platform/db/client';
 
-/** The configuration in force now, or at an instant. Empty where none had been applied. */
-export async function loadConfig(db: Queryable, at?: Date): Promise<Config> {
+/** The configuration in force now, or at an instant. Empty and without a version where none had been applied. */
+export async function loadAppliedConfig(
+  db: Queryable,
+  at?: Date,
+): Promise<{ config: Config; version?: number }> {
   const row = await db.config.findFirst({ where: { appliedAt: { lte: at } }, orderBy: { version: 'desc' } });
-  return (row?.body ?? {}) as Config;
+  return { config: (row?.body ?? {}) as Config, version: row?.version };
+}
+
+export async function loadConfig(db: Queryable, at?: Date): Promise<Config> {
+  return (await loadAppliedConfig(db, at)).config;
 }
 
 export async function loadRules(db: Queryable, defaults: DefaultRules, at?: Date): Promise<Rules> {

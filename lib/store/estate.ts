@@ -88,16 +88,16 @@ export function storedEstate(db: Queryable, at?: Date): Estate {
   ];
 
   // A project that was found by its id is soon asked for by its name.
-  const foundNodes = new Map<string, Placement>();
-  const findNode = loader(async (db, names: string[]) => {
-    const nodes = byEitherName(await loadNodesByEitherName(db, names));
-    const found = names.map((name) => nodes.get(name));
-    for (const node of found) if (node) foundNodes.set(node.name, node);
+  const nodes = new Map<string, Promise<Placement | undefined>>();
+  const findNode = batcher(async (db, names: string[]) => {
+    const named = byEitherName(await loadNodesByEitherName(db, names));
+    const found = names.map((name) => named.get(name));
+    for (const node of found) if (node) nodes.set(node.name, Promise.resolve(node));
     return found;
   });
 
   return {
-    node: (name) => (foundNodes.has(name) ? Promise.resolve(foundNodes.get(name)) : findNode(name)),
+    node: once(findNode, nodes),
     listedUntil: once((organization: string) => inTurn(loadListedUntil, db, organization)),
     allNodes: () => inTurn(loadNodesInScope, db),
     referrers: loader(loadReferrers, nodeKey),

@@ -1,8 +1,6 @@
 import DataLoader from 'dataloader';
 import type { Facts } from '@/lib/core/facts';
 import type { Placement } from '@/lib/core/node';
-import { checksOf } from '@/lib/core/registry';
-import type { Rules } from '@/lib/core/rules';
 import type { Queryable } from '@/lib/platform/db/client';
 import { Prisma } from '@/lib/platform/db/generated/client';
 import { answerEach } from './records';
@@ -13,12 +11,11 @@ interface Standing {
   marked: string[];
 }
 
-/** Gives a function that says whether some facts of a node have a finding that has not ended, or are yet to be judged. */
+/** Tells for a node whether a check has a finding there that has not ended, or its facts are yet to be judged. */
 export function findingsLookup(
   db: Queryable,
-  rules: Rules,
   at: Date,
-): (node: Placement, facts: Facts<unknown>) => Promise<boolean> {
+): (node: Placement, facts: Facts<unknown>) => Promise<(check: string) => boolean> {
   const standing = new DataLoader<string, Standing[]>((owners) =>
     answerEach(
       db,
@@ -29,9 +26,9 @@ export function findingsLookup(
         ARRAY(SELECT facts FROM "Mark" WHERE owner = given.owner AND ("dueAt" IS NULL OR "dueAt" <= ${at})) AS marked`,
     ),
   );
-  return async (node, facts) =>
-    (await standing.load(node.name)).some(
-      ({ checks, marked }) =>
-        marked.includes(facts.name) || checksOf(facts, rules).some(({ id }) => checks.includes(id)),
-    );
+  return async (node, facts) => {
+    const rows = await standing.load(node.name);
+    return (check) =>
+      rows.some(({ checks, marked }) => checks.includes(check) || marked.includes(facts.name));
+  };
 }

@@ -98,7 +98,7 @@ export async function reviewerOf(exports, { config = {}, isMuted = () => false }
         relations,
         rules: rulesOf(config, { requiredLogTypes: [...logTypes] }),
         isMuted,
-        mayHaveFindings: async () => true,
+        mayFindIn: async () => () => true,
         namer: async () => (text) => text,
         places: async () => new Map(),
         ...{ now, polledAt: now, lifetime: day },

@@ -16,8 +16,8 @@ export interface Live {
   relations: Relations;
   rules: Rules;
   isMuted(finding: Mutable, node: Placement): boolean;
-  /** False where the checks of these facts are known to find nothing in the node now. */
-  mayHaveFindings(node: Placement, facts: Facts<unknown>): Promise<boolean>;
+  /** Gives a function that is false for a check of these facts which is known to find nothing in the node now. */
+  mayFindIn(node: Placement, facts: Facts<unknown>): Promise<(check: string) => boolean>;
   /** Gives a function that puts the names of folders into a sentence. */
   namer(): Promise<(text: string) => string>;
   /** Where a fix may be proposed. */

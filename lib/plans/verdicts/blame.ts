@@ -50,13 +50,13 @@ export function createBlame(views: Views): Blame {
     while (to - from > 1) {
       const half = (from + to) >> 1;
       const leftOut = new Set(suspects.slice(half));
-      const judgements = await judgementsIn(
+      const [judgement] = await judgementsIn(
         views.with(({ source }) => !leftOut.has(source)),
         views,
-        reached.node,
-        reached.facts,
+        reached,
+        [check],
       );
-      if (holds(judgements.find((each) => each.check.id === check.id))) to = half;
+      if (holds(judgement)) to = half;
       else from = half;
     }
     return suspects.slice(from, to);

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { records, type Topic } from '@/lib/core/facts';
 import { documentKinds } from '@/lib/core/registry';
+import { preload } from '@/lib/evaluate/judge';
 import type { Live } from '@/lib/plans/draft/live';
 import { once } from '@/lib/util/memoize';
 import { chunksOf, groupBy } from '@/lib/util/sets';
@@ -10,11 +11,11 @@ import type { Reached } from './reach';
 
 const nodesLoadedAtOnce = 500;
 
-/** The next statement is sent only between two slices, so even a small batch is judged in a dozen. */
+/** The next statement is sent only between two slices, so a small batch is cut finer. */
 const sliceOf = (batch: Reached[]): number => Math.max(8, Math.min(50, Math.ceil(batch.length / 12)));
 
 /** Asks for what the facts declare of these nodes and their ancestors, so that the estate has it when they come to it. */
-function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<unknown> {
+function load({ estate, mayFindIn }: Live, reached: Reached[]): Promise<unknown> {
   const wanted = once<string, Set<string>>(() => new Set());
   const owners = new Set<string>();
   function want(owner: string, topics: Topic[] = []): void {
@@ -32,13 +33,13 @@ function load({ estate, mayHaveFindings }: Live, reached: Reached[]): Promise<un
       estate.failures(owner),
       wanted(owner).has(records.lastCoverage.name) && estate.lastCoverage(owner),
     ]),
-    ...reached.map(({ node, facts }) => mayHaveFindings(node, facts)),
+    ...reached.map(({ node, facts }) => mayFindIn(node, facts)),
     ...reached.map(({ node, facts }) => facts.reads.network && estate.referrers(node)),
   ]);
 }
 
-function preload({ estate, rules, now }: Live, reached: Reached[]): Promise<unknown> {
-  return Promise.all(reached.map(({ node, facts }) => facts.preload?.(estate, { node, rules, now })));
+function loadRecords({ estate, rules, now }: Live, reached: Reached[]): Promise<unknown> {
+  return Promise.all(reached.map(({ node, facts }) => preload(estate, facts, { node, rules, now })));
 }
 
 /** Postgres loads what comes later while the rest is judged. That goes a few at a time, so that the work dies young. */
@@ -60,7 +61,7 @@ export async function compareAll(live: Live, views: Views, reached: Reached[]): 
   for (const [index, batch] of batches.entries()) {
     const [compared] = await Promise.all([
       compareBatch(batch),
-      preload(live, batch).then(() => load(live, batches[index + 1] ?? [])),
+      loadRecords(live, batch).then(() => load(live, batches[index + 1] ?? [])),
     ]);
     parts.push(...compared.flat());
   }

@@ -1,6 +1,6 @@
 import type { Check, Judgement, NeededGrant, Violation } from '@/lib/core/check';
-import type { Facts } from '@/lib/core/facts';
-import { isPolled, type Placement } from '@/lib/core/node';
+import { isPolled } from '@/lib/core/node';
+import { checksOf } from '@/lib/core/registry';
 import { rankOf, type Severity } from '@/lib/core/severity';
 import { judge } from '@/lib/evaluate/judge';
 import type { Live } from '@/lib/plans/draft/live';
@@ -10,7 +10,7 @@ import { without } from '@/lib/util/sets';
 import type { Reached } from './reach';
 
 /** The estate with none, some or all of a plan's patches taken. */
-export interface Views extends Pick<Live, 'rules' | 'now' | 'mayHaveFindings'> {
+export interface Views extends Pick<Live, 'rules' | 'now' | 'mayFindIn'> {
   before: PlannedEstate;
   after: PlannedEstate;
   with(includes: (patch: Patch) => boolean): PlannedEstate;
@@ -53,11 +53,11 @@ export function isUnknown({ unknown = [] }: Partial<Judgement> = {}, key: string
 export async function judgementsIn(
   estate: PlannedEstate,
   { rules, now }: Views,
-  stored: Placement,
-  facts: Facts<unknown>,
+  { node: stored, facts }: Reached,
+  checks: Check<unknown, unknown>[],
 ): Promise<Judgement[]> {
   const node = estate.place(stored);
-  return node && isPolled(node) ? (await judge(estate, facts, { node, rules, now })).judgements : [];
+  return node && isPolled(node) ? (await judge(estate, facts, { node, rules, now }, checks)).judgements : [];
 }
 
 function isClean({ violations, unknown = [] }: Judgement): boolean {
@@ -67,12 +67,14 @@ function isClean({ violations, unknown = [] }: Judgement): boolean {
 /** Runs the checks before and after the plan, and gives what differs. */
 export async function compare(views: Views, reached: Reached): Promise<Comparison> {
   const { opens, closes, doubts }: Comparison = { opens: [], closes: [], doubts: [] };
-  const { node, facts } = reached;
-  const after = await judgementsIn(views.after, views, node, facts);
-  const mayDiffer = !after.every(isClean) || (await views.mayHaveFindings(node, facts));
-  const before = mayDiffer ? await judgementsIn(views.before, views, node, facts) : [];
-  for (const [index, { check }] of (after.length ? after : before).entries()) {
-    const [was, is] = [before[index], after[index]];
+  const checks = checksOf(reached.facts, views.rules);
+  const after = await judgementsIn(views.after, views, reached, checks);
+  const unclean = new Map(after.filter((each) => !isClean(each)).map((each) => [each.check, each]));
+  const mayFind = await views.mayFindIn(reached.node, reached.facts);
+  const mayDiffer = checks.filter((check) => unclean.has(check) || mayFind(check.id));
+  const before = mayDiffer.length ? await judgementsIn(views.before, views, reached, mayDiffer) : [];
+  for (const [index, check] of mayDiffer.entries()) {
+    const [was, is] = [before[index], unclean.get(check)];
     const standing = new Map(was?.violations.map((violation) => [keyOf(violation), violation]));
     for (const violation of is?.violations ?? []) {
       const [key, old] = [keyOf(violation), standing.get(keyOf(violation))];
