@@ -15,10 +15,20 @@ export interface ThreadData {
 
 export type Home = Pick<ThreadData, 'url' | 'settings'>;
 
-export function startThread(entry: string, data: Home, resourceLimits?: ResourceLimits): Thread {
-  // The work is nearly all short-lived garbage, which a large young generation lets go cheaply. Left to itself, V8
-  // collects a small heap too often, and on a large machine lets a large one grow to four times what is live.
-  setFlagsFromString('--min-semi-space-size=32 --initial-old-space-size=256 --heap-growing-percent=50');
+/**
+ * The least size of each half of a thread's young generation, in megabytes. The work is nearly all short-lived garbage,
+ * which a large one lets go cheaply. But an idle thread gives the memory back, and a small review would wait to get it again.
+ */
+const leastSemiSpace = { 'worker-thread.js': 32, 'upload-thread.js': 8 };
+
+export function startThread(
+  entry: keyof typeof leastSemiSpace,
+  data: Home,
+  resourceLimits?: ResourceLimits,
+): Thread {
+  setFlagsFromString(`--min-semi-space-size=${leastSemiSpace[entry]}`);
+  // Left to itself, V8 collects a small heap too often, and on a large machine lets a large one grow to four times what is live.
+  setFlagsFromString('--initial-old-space-size=256 --heap-growing-percent=50');
   return new Thread(join(packageRoot, 'dist', entry), {
     workerData: { ...data, logLevel: log.level },
     resourceLimits: { maxYoungGenerationSizeMb: 96, ...resourceLimits },
