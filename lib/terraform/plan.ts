@@ -5,6 +5,7 @@ import { isRecord } from '@/lib/util/is-record';
 import { groupBy } from '@/lib/util/sets';
 import { UserError } from '@/lib/util/user-error';
 import { modulesOf } from './configuration';
+import { withIamModuleValues } from './iam-module';
 import { providersOf } from './providers';
 import { createTracer, type Referent } from './references';
 import { markedPaths, reading, records } from './shape';
@@ -98,7 +99,9 @@ function readOne(given: unknown, number: number, environment: ProviderSettings):
   const secrets = new Set<string>();
   for (const { part, type, change, referent } of entries) {
     const action = part === 'reads' ? 'read' : actionOf(change.actions);
-    const after = (action === 'no-op' ? change.before : change.after) ?? null;
+    const given = (action === 'no-op' ? change.before : change.after) ?? null;
+    const { after = given, unknown = referent.unknown } =
+      withIamModuleValues(referent, given ?? {}, tracer) ?? {};
     const provider = providerOf(referent.holder);
     for (const secret of provider.secrets) secrets.add(secret);
     plan[part as Part].push({
@@ -112,7 +115,7 @@ function readOne(given: unknown, number: number, environment: ProviderSettings):
       ),
       before: (action === 'create' ? null : change.before) ?? null,
       after,
-      ...unknownsOf(referent, after ?? {}, tracer),
+      ...unknownsOf({ ...referent, unknown }, after ?? {}, tracer),
       sensitive: markedPaths([change.before_sensitive, change.after_sensitive]),
       provider: provider.settings,
     });
