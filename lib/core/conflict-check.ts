@@ -5,8 +5,9 @@ export interface Conflict {
   /**
    * `rivals` both stay, and each apply undoes the other. `declared` is destroyed by one and left alone by the other.
    * `renamed` and `unordered` are destroyed by one and made by the other. `undone` is made and then destroyed by one.
+   * `lost` is a grant that is left alone while what it is on is destroyed.
    */
-  how: 'rivals' | 'declared' | 'renamed' | 'unordered' | 'undone';
+  how: 'rivals' | 'declared' | 'lost' | 'renamed' | 'unordered' | 'undone';
   /** The one that destroys, or else the one that claims more. */
   first: string;
   second: string;
@@ -17,6 +18,7 @@ export interface Conflict {
 const titles: Record<Conflict['how'], (conflict: Conflict) => string> = {
   rivals: ({ what }) => `Two resources fight over ${what}`,
   declared: ({ what }) => `The plan destroys ${what}, which another resource still declares`,
+  lost: ({ what, first }) => `Destroying ${first} takes away ${what}, and the plan does not grant it again`,
   renamed: ({ what }) => `A rename without a moved block may leave ${what} gone`,
   unordered: ({ what }) => `One resource destroys ${what} and another creates it, in no set order`,
   undone: ({ what }) => `create_before_destroy ends by destroying ${what}`,
@@ -29,6 +31,8 @@ const explanations: Record<Conflict['how'], (conflict: Conflict) => string> = {
     `${first} and ${second} disagree. Whichever is applied last wins, and the next plan undoes that.`,
   declared: ({ first, second }) =>
     `Destroying ${first} removes it in Google Cloud. ${second} does not put it back until the next apply.`,
+  lost: ({ first, second }) =>
+    `The grants on ${first} go with it. ${second} does not put them back until the next apply.`,
   renamed: ({ first, second }) => `${first} is destroyed, and ${second} is the same thing. ${unordered}`,
   unordered: ({ first, second }) => `${first} is destroyed, and ${second} declares the same. ${unordered}`,
   undone: ({ first }) => `The old and the new ${first} are the same thing in Google Cloud.`,
@@ -61,6 +65,12 @@ export const planConflict: Check<Conflict, Conflict> = {
       };
     if (how === 'undone')
       return { summary: 'Take create_before_destroy off this resource.', notes: [], steps: [] };
+    if (how === 'lost')
+      return {
+        summary: `Give ${second} a lifecycle block whose replace_triggered_by names ${first}.`,
+        notes: [],
+        steps: [],
+      };
     if (how === 'renamed') {
       const code = hclBlock('moved', { from: first, to: second }).join('\n');
       return {

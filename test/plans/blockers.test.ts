@@ -4,12 +4,18 @@ import { findProject } from '@/lib/simulator/model/cloud';
 import { armorRule, backendService, firewall, securityPolicy, tcp } from '@/lib/simulator/model/resources';
 import { reviewerOfCloud } from '@/test/support/memory-live';
 import { plannedCloud, rule, vm } from '@/test/support/planned-cloud';
-import { create, destroy, planOf, titlesOf, unchanged, update } from '@/test/support/plans';
+import { create, destroy, planOf, replace, titlesOf, unchanged, update } from '@/test/support/plans';
 
 const reviewPlan = await reviewerOfCloud(plannedCloud());
 const review = (...changes) => reviewPlan(planOf(...changes));
 const open = (...ports) =>
   rule('open', { source_ranges: ['0.0.0.0/0'], allow: [{ protocol: 'tcp', ports }] });
+
+it("passes a rule for the health check ranges of Google's own module, and not for the range beside them", async () => {
+  const from = (...source_ranges) => create('google_compute_firewall.f', { ...open('8081'), source_ranges });
+  expect((await review(from('130.211.0.0/22', '35.191.0.0/16', '34.124.104.0/22'))).verdict).toBe('pass');
+  expect((await review(from('34.124.112.0/22'))).verdict).toBe('block');
+});
 
 describe('a blocker', () => {
   it('is one for a harm that is both a finding and a change, and a mute covers both', async () => {
@@ -173,6 +179,34 @@ describe('plan.conflict', () => {
     ],
   ])('names %s', async (_, changes, title) => {
     expect(await conflicts(...changes)).toMatchObject([{ title: expect.stringMatching(title) }]);
+  });
+
+  describe('between a VM and a grant on it', () => {
+    const machine = vm('nightly');
+    const login = {
+      project: 'app',
+      zone: machine.zone,
+      instance_name: 'nightly',
+      role: 'roles/compute.osLogin',
+      member: ana,
+    };
+    const [address, granting] = ['google_compute_instance.i', 'google_compute_instance_iam_member.m'];
+
+    it.each([
+      ['both are new', [create(address, machine), create(granting, login)]],
+      ['the grant is new', [unchanged(address, machine), create(granting, login)]],
+      ['the grant goes', [unchanged(address, machine), destroy(granting, login)]],
+      ['both are replaced', [replace(address, machine), replace(granting, login)]],
+    ])('is none where %s', async (_, changes) => expect(await conflicts(...changes)).toEqual([]));
+
+    it('is named where the VM alone is replaced, and so loses the grant', async () => {
+      expect(await conflicts(replace(address, machine), unchanged(granting, login))).toMatchObject([
+        {
+          title: expect.stringContaining(`takes away roles/compute.osLogin for ${ana}`),
+          fix: { summary: expect.stringContaining('replace_triggered_by') },
+        },
+      ]);
+    });
   });
 
   it('gives the moved block for a rename', async () => {

@@ -33,8 +33,13 @@ function stakesOf(holder: BoundResource): Held[] {
   ];
 }
 
+const isWhole = ({ holder }: Held): boolean => !holder.type.claims;
+
 function howOf({ first, second }: Clash<BoundResource>): Conflict['how'] | undefined {
   const [one, other] = [first.holder.source, second.holder.source];
+  // A thing's policy goes by the thing's name. Its grants are no rivals of it, but they are lost when it is destroyed.
+  if (isWhole(first) !== isWhole(second))
+    return isWhole(first) && first.isReleased && !isChanged(other) ? 'lost' : undefined;
   if (one === other)
     return first.isReleased && one.createsFirst && first.holder.type.isIdempotent ? 'undone' : undefined;
   if (!first.isReleased) return isChanged(one) || isChanged(other) ? 'rivals' : undefined;

@@ -38,6 +38,8 @@ export const googleAddresses = addressSet([
   ...[iapRange, '2600:2d00:1:7::/64', '35.191.0.0/16', '130.211.0.0/22', '209.85.152.0/22'],
   ...['209.85.204.0/22', '136.124.104.0/21', '2600:2d00:1:b029::/64', '2600:2d00:1:1::/64'],
   ...['2600:1901:8001::/48', '2600:1904:7::/48', '2600:1904:8::/48'],
+  // Google's lb-internal module admits health checks from here. It is not among the ranges that customers get.
+  '34.124.104.0/22',
 ]);
 
 /** The addresses from which a stranger could send. */
