@@ -3,7 +3,7 @@ import { groupBy } from '@/lib/util/sets';
 import { callIn, instanceKey, type Module, referencesIn } from './configuration';
 import { isMarked, fieldOf } from './shape';
 
-export type Trace = Pick<PlanSymbol, 'origins' | 'isCertain'>;
+export type Trace = Pick<PlanSymbol, 'origins' | 'named' | 'isCertain'>;
 
 /** Where an expression stands: in one instance of a resource or of a module call, which `holder` declares. */
 export interface Frame {
@@ -31,7 +31,7 @@ const moduleOutput = new RegExp(String.raw`^module\.([^.[]+)(${instanceKey})?(?:
 const resourceAttribute = new RegExp(String.raw`^((?:data\.)?[^.]+\.[^.[]+)(${instanceKey})?(?:\.([^.[]+))?`);
 const lastKey = new RegExp(`${instanceKey}$`);
 
-const known: Trace = { origins: [], isCertain: false };
+const known: Trace = { origins: [], named: [], isCertain: false };
 const mostTiers = 8;
 /** Far past any real chain of modules, and far short of what would overflow the stack. */
 const deepest = 200;
@@ -43,15 +43,16 @@ export function joined(traces: Trace[]): Trace {
     origins: Array.from({ length: depth }, (_, tier) => [
       ...new Set(traces.flatMap(({ origins }) => origins[tier] ?? [])),
     ]),
+    named: [...new Set(traces.flatMap(({ named }) => named))],
     isCertain: traces.some(({ isCertain }) => isCertain),
   };
 }
 
 /** Only a part of the value is used, and that part may be known. */
-const inPart = ({ origins }: Trace): Trace => ({ origins, isCertain: false });
+const inPart = (trace: Trace): Trace => ({ ...trace, isCertain: false });
 
 function behind(tiers: string[][], further: Trace, isCertain: boolean): Trace {
-  return { origins: [...tiers, ...further.origins].slice(0, mostTiers), isCertain };
+  return { origins: [...tiers, ...further.origins].slice(0, mostTiers), named: further.named, isCertain };
 }
 
 /** For one plan. `unit` begins the ids of its resources. */
@@ -76,7 +77,7 @@ export function createTracer(unit: string, moduleAt: (prefix: string) => Module,
     return remembered(`${origin} ${attribute}`, () => {
       const pending = instances.filter(({ unknown }) => isMarked(attribute ? unknown[attribute] : unknown));
       const [first] = pending;
-      if (!first) return known;
+      if (!first) return instances.length ? { ...known, named: [unit + origin] } : known;
       const expressions = fieldOf(first.holder, 'expressions');
       const given = first.passesOn || !attribute ? expressions : fieldOf(expressions, attribute);
       return behind([[unit + origin]], follow(first, given), Boolean(attribute));

@@ -61,6 +61,74 @@ describe('a value that is unknown until apply', () => {
     });
   });
 
+  describe('in a link that a module builds from a new project and known names', () => {
+    const fromProject = { project: refer('google_project.p.project_id') };
+    const subnet = (name, ip_cidr_range, secondary_ip_range) =>
+      create(
+        `google_compute_subnetwork.s["${name}"]`,
+        { name, region, network: 'main', ip_cidr_range, secondary_ip_range },
+        unknown('project', 'self_link'),
+      );
+    const planWith = (networkName, podRange = 'pods') =>
+      withExpressions(
+        planOf(
+          newProject('google_project.p', 'claims', { auto_create_network: false }),
+          ...['main', 'spare'].map((name) =>
+            create(`google_compute_network.${name}`, { name }, unknown('project')),
+          ),
+          subnet('data', '10.20.16.0/20', []),
+          subnet('nodes', '10.20.0.0/20', [{ range_name: 'pods', ip_cidr_range: '10.96.0.0/17' }]),
+          create(
+            'google_compute_firewall.f',
+            {
+              name: 'no-telnet',
+              network: 'main',
+              priority: 2000,
+              source_ranges: ['0.0.0.0/0'],
+              deny: [{ protocol: 'tcp', ports: ['23'] }],
+            },
+            unknown('project'),
+          ),
+          create(
+            'google_container_cluster.c',
+            {
+              name: 'apps',
+              location: region,
+              enable_autopilot: true,
+              ip_allocation_policy: [{ cluster_secondary_range_name: podRange }],
+            },
+            unknown('project', 'network', 'subnetwork'),
+          ),
+        ),
+        {
+          'google_compute_network.main': fromProject,
+          'google_compute_network.spare': fromProject,
+          'google_compute_subnetwork.s': fromProject,
+          'google_compute_firewall.f': fromProject,
+          'google_container_cluster.c': {
+            ...fromProject,
+            network: refer('google_project.p.project_id', networkName),
+            subnetwork: refer('google_compute_subnetwork.s'),
+          },
+        },
+      );
+    const reasons = async (plan) => (await review(plan)).undecided.map(({ reason }) => reason);
+
+    it('is the network whose name it uses, and the subnet that has its range of pods', async () => {
+      expect(await review(planWith('google_compute_network.main.name'))).toMatchObject({
+        verdict: 'pass',
+        undecided: [],
+      });
+    });
+
+    it('stays unknown where nothing tells which', async () => {
+      expect(await reasons(planWith('var.network'))).toEqual(['network is unknown until apply']);
+      expect(await reasons(planWith('google_compute_network.main.name', 'other'))).toEqual([
+        expect.stringContaining('a rule may deny'),
+      ]);
+    });
+  });
+
   it('is not taken for the default account when it comes through a local or a dynamic block', async () => {
     const cloud = plannedCloud();
     const targetServiceAccounts = ['420000000002-compute@developer.gserviceaccount.com'];

@@ -1,4 +1,6 @@
+import { projectOf } from '@/lib/core/names';
 import type { PlannedResource, PlanSymbol } from '@/lib/core/planned-resource';
+import { holdsSymbol } from '@/lib/core/symbols';
 import { instanceKey } from '@/lib/terraform/configuration';
 import { groupBy, sortedBy } from '@/lib/util/sets';
 
@@ -79,7 +81,7 @@ export function candidateFinder(
     return choice;
   }
 
-  return (referrer, { origins }, sort) => {
+  return (referrer, { origins, named }, sort) => {
     for (const tier of origins) {
       const { names, byKey } = choiceIn(tier, sort);
       if (names.length === 1) return names;
@@ -89,6 +91,7 @@ export function candidateFinder(
       const hits = phrases.sort((a, b) => b.length - a.length).map((phrase) => byKey.get(phrase));
       return hits.find((hit) => hit) ?? names;
     }
-    return [];
+    // A link to something with a known name is unknown where the id of its project is.
+    return choiceIn(named, sort).names.filter((name) => holdsSymbol(projectOf(name) ?? ''));
   };
 }

@@ -33,7 +33,7 @@ const excerptSchema = z.object({
       omitted: texts,
       symbols: z.record(
         z.string(),
-        z.object({ origins: z.array(texts), isCertain: z.boolean(), isWritten: z.boolean() }),
+        z.object({ origins: z.array(texts), named: texts, isCertain: z.boolean(), isWritten: z.boolean() }),
       ),
       sensitive: texts,
       provider: z.partialRecord(z.enum(providerSettings), z.string()),

@@ -4,7 +4,9 @@ import type { PlannedResource } from '@/lib/core/planned-resource';
 /** Gives whether a symbol of these resources may come from a resource. */
 function originTest(resources: PlannedResource[]): (resource: PlannedResource) => boolean {
   const origins = new Set(
-    resources.flatMap(({ symbols }) => Object.values(symbols).flatMap((each) => each.origins.flat())),
+    resources.flatMap(({ symbols }) =>
+      Object.values(symbols).flatMap((each) => [...each.origins.flat(), ...each.named]),
+    ),
   );
   return ({ id }) =>
     origins.has(id) ||

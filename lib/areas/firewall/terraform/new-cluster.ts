@@ -8,10 +8,11 @@ import type { Placement } from '@/lib/core/node';
 import type { Editor } from '@/lib/core/resource-type';
 import { pendingId } from '@/lib/core/symbols';
 import { plannedAs } from '@/lib/terraform/documents';
+import { networkIn } from '@/lib/terraform/names';
 import { listOf } from '@/lib/util/words';
 import { clusterIn, type ClusterValues } from './cluster-values';
 import { joinNetwork, rulesOf } from './networks';
-import { setSubnetRange, subnets } from './subnets';
+import { setSubnetRange, subnetName, subnets, type SubnetValues } from './subnets';
 
 async function nodeRangeOf(editor: Editor, host: Placement, subnetwork: string): Promise<string | undefined> {
   const planned = plannedAs(editor, subnets, subnetwork)?.after;
@@ -23,13 +24,17 @@ async function nodeRangeOf(editor: Editor, host: Placement, subnetwork: string):
   return stored.find(({ resource }) => resource === subnetwork)?.body.ipCidrRange;
 }
 
+function podRangesIn(subnet: SubnetValues | undefined, { ip_allocation_policy }: ClusterValues): string[] {
+  const wanted = ip_allocation_policy?.cluster_secondary_range_name;
+  return (subnet?.secondary_ip_range ?? []).flatMap(({ range_name, ip_cidr_range }) =>
+    wanted && range_name === wanted ? ip_cidr_range : [],
+  );
+}
+
 /** A range that is given by name is known only where the plan holds the subnet too. */
 function podRangesOf(editor: Editor, { podRanges, subnetwork }: Cluster, values: ClusterValues): string[] {
-  const wanted = values.ip_allocation_policy?.cluster_secondary_range_name;
-  const named = (plannedAs(editor, subnets, subnetwork)?.after.secondary_ip_range ?? []).filter(
-    ({ range_name }) => range_name === wanted,
-  );
-  return canonicalRanges([...podRanges, ...named.map(({ ip_cidr_range }) => ip_cidr_range)].filter(Boolean));
+  const named = podRangesIn(plannedAs(editor, subnets, subnetwork)?.after, values);
+  return canonicalRanges([...podRanges, ...named].filter(Boolean));
 }
 
 /** The rules that GKE makes, so that a cluster's nodes and pods reach each other. */
@@ -53,7 +58,20 @@ async function addGkeRules(
   }
 }
 
-export async function createCluster(editor: Editor, node: Placement, values: ClusterValues): Promise<void> {
+/** Where a cluster could be in any of several new subnets, the name of its pods' range may tell which. */
+function subnetByRange({ planned, source }: Editor, values: ClusterValues): string {
+  if (!source.symbols.subnetwork) return '';
+  const { network } = clusterIn(values, pendingId);
+  const fitting = planned(subnets).flatMap(({ after }) =>
+    after && networkIn(after.network, after.project) === network && podRangesIn(after, values).length
+      ? subnetName(after)
+      : [],
+  );
+  return fitting.length === 1 ? (fitting[0] ?? '') : '';
+}
+
+export async function createCluster(editor: Editor, node: Placement, stated: ClusterValues): Promise<void> {
+  const values = { ...stated, subnetwork: stated.subnetwork || subnetByRange(editor, stated) };
   const given = clusterIn(values, pendingId);
   // GKE gives a cluster no authorized networks unless it is asked to.
   const mayHaveList = editor.source.symbols.master_authorized_networks_config?.isCertain;

@@ -29,9 +29,9 @@ const subnetArguments = {
   ),
 };
 
-type SubnetValues = argument.ValuesOf<typeof subnetArguments>;
+export type SubnetValues = argument.ValuesOf<typeof subnetArguments>;
 
-function subnetName({ project, region, name }: SubnetValues): string {
+export function subnetName({ project, region, name }: SubnetValues): string {
   return `${projectName(project)}/regions/${lastSegment(region)}/subnetworks/${name}`;
 }
 
