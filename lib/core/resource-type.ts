@@ -25,6 +25,8 @@ export interface Naming {
   symbol(attribute: string): string;
   /** A symbol, where the project is new or not watched. */
   projectNumber(project: string): string;
+  /** The things of a sort that the unknown value at a path could name. */
+  candidatesAt(path: string, sort: string): string[];
 }
 
 // As a method, so that a type with its own arguments is still a `ResourceType`.

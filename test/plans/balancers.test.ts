@@ -15,14 +15,24 @@ import {
 import { assetsOf } from '@/lib/simulator/routes/assets';
 import { reviewerOf, reviewerOfCloud } from '@/test/support/memory-live';
 import { plannedCloud } from '@/test/support/planned-cloud';
-import { create, destroy, planOf, replace, unknown, update, withExpressions } from '@/test/support/plans';
+import {
+  create,
+  destroy,
+  planOf,
+  refer,
+  replace,
+  titlesOf,
+  unknown,
+  update,
+  withExpressions,
+} from '@/test/support/plans';
 
 const zone = 'europe-west1-b';
 const googleRanges = ['35.191.0.0/16', '130.211.0.0/22'];
 const everything = [{ IPProtocol: 'all' }];
 
-/** Gives the titles of a plan's blockers, against an export in which the backend service web serves from web-1. */
-async function reviewer(edit = () => {}) {
+/** An export in which the backend service web serves from web-1. */
+function exportWith(edit = () => {}) {
   const cloud = createCloud();
   const { name: parent } = addContainer(cloud, 'organizations/1');
   const app = addProject(cloud, 'app', {
@@ -46,8 +56,13 @@ async function reviewer(edit = () => {}) {
   serveFrom(app, app.backendServices[0], { vms: ['web-1'], port: 8080 });
   edit(app);
   const assets = ['RESOURCE', 'IAM_POLICY'].flatMap((content) => assetsOf(cloud, parent, content));
-  const review = await reviewerOf([assets.map((asset) => JSON.stringify(asset)).join('\n')]);
-  return async (...changes) => (await review(planOf(...changes))).blockers.map(({ title }) => title);
+  return assets.map((asset) => JSON.stringify(asset)).join('\n');
+}
+
+/** Gives the titles of a plan's blockers against it. */
+async function reviewer(edit) {
+  const review = await reviewerOf([exportWith(edit)]);
+  return async (...changes) => titlesOf(await review(planOf(...changes)));
 }
 
 const telling = (text) => [expect.stringContaining(text)];
@@ -171,6 +186,34 @@ describe('a managed group in a plan', () => {
     );
     expect(await titles(template(['web']), added, repointed)).toEqual([]);
     expect(await titles(template(['green']), added)).toEqual([]);
+  });
+
+  it('is judged with an unknown service account, unless a rule goes by one', async () => {
+    const { address, change } = template(['green']);
+    const plan = [
+      create(
+        address,
+        { ...change.after, service_account: [{}] },
+        { after_unknown: { service_account: [{ email: true }] } },
+      ),
+      create('google_compute_instance_group_manager.green', manager('green', 'next')),
+      update('google_compute_backend_service.web', backend, {
+        backend: [{ group: link('app', `zones/${zone}/instanceGroups/green`) }],
+      }),
+    ];
+    const titlesWith = async (...more) => {
+      const review = await reviewerOf([exportWith()]);
+      const written = { [address]: { service_account: [{ email: refer('local.account') }] } };
+      return titlesOf(await review(withExpressions(planOf(...plan, ...more), written)));
+    };
+    const byAccount = {
+      ...probes,
+      name: 'by-account',
+      target_tags: [],
+      target_service_accounts: ['web@app.iam.gserviceaccount.com'],
+    };
+    expect(await titlesWith()).toEqual(telling('cannot reach the VMs of green'));
+    expect(await titlesWith(create('google_compute_firewall.by_account', byAccount))).toEqual([]);
   });
 
   it('gives its live VMs the tags of its new template', async () => {

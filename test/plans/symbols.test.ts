@@ -129,6 +129,44 @@ describe('a value that is unknown until apply', () => {
     });
   });
 
+  it('puts a VM on the network that all its possible subnets share', async () => {
+    const subnet = (name, network) =>
+      create(
+        `google_compute_subnetwork.s["${name}"]`,
+        { project: 'host', region, name, network },
+        unknown('self_link'),
+      );
+    const planWith = (network) =>
+      withExpressions(
+        planOf(
+          ...[subnet('a', 'fresh'), subnet('b', network)],
+          create('google_compute_firewall.f', { ...ssh, network: 'fresh' }),
+          create('google_compute_instance.i', vm('edge', { network_interface: [{ access_config: [{}] }] }), {
+            after_unknown: { network_interface: [{ subnetwork: true }] },
+          }),
+        ),
+        {
+          'google_compute_instance.i': {
+            network_interface: [{ subnetwork: refer('google_compute_subnetwork.s') }],
+          },
+        },
+      );
+    expect(titlesOf(await review(planWith('fresh')))).toEqual([
+      expect.stringContaining('ssh opens SSH on edge'),
+    ]);
+    expect((await review(planWith('other'))).undecided).toMatchObject([
+      { address: 'google_compute_instance.i' },
+    ]);
+  });
+
+  it('names a key that is unknown by its resource', async () => {
+    const grant = { role: 'roles/cloudkms.cryptoKeyDecrypter', member: 'group:team@example.com' };
+    const plan = planOf(create('google_kms_crypto_key_iam_member.m', grant, unknown('crypto_key_id')));
+    expect(summaries(await review(plan))).toEqual([
+      expect.stringMatching(/^IAM policy of \(crypto_key_id of google_kms_crypto_key_iam_member.m\): /),
+    ]);
+  });
+
   it('is not taken for the default account when it comes through a local or a dynamic block', async () => {
     const cloud = plannedCloud();
     const targetServiceAccounts = ['420000000002-compute@developer.gserviceaccount.com'];

@@ -85,6 +85,10 @@ export async function bindPlan(estate: Estate, sources: PlannedResource[]): Prom
     symbol: (attribute) => spell(attribute ? `${attribute} of ${source.address}` : source.address),
     projectNumber: (project) =>
       numbers.get(lastSegment(project)) ?? spell(`number of ${lastSegment(project)}`),
+    candidatesAt(path, sort) {
+      const symbol = source.symbols[path];
+      return symbol ? candidates(source, symbol, sort) : [];
+    },
   });
 
   const candidates = candidateFinder(

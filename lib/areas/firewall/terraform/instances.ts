@@ -95,12 +95,27 @@ function instanceIn(values: InstanceValues, { projectNumber }: Naming, pending =
 
 type Interface = Instance['interfaces'][number];
 
+/** A module's outputs do not show which of its subnets is meant, but they are mostly on one network. */
+async function sharedNetworkOf(editor: Editor, node: Placement, subnets: string[]): Promise<string> {
+  const networks = await Promise.all(subnets.map((subnet) => networkOfSubnet(editor, node, subnet)));
+  return (new Set(networks).size === 1 && networks[0]) || '';
+}
+
 /** An interface whose network the plan does not state is on its subnet's. */
-async function connected(editor: Editor, node: Placement, nic: Interface, index: number): Promise<Interface> {
-  const isStated = (name: string): boolean => !editor.source.symbols[`network_interface.${index}.${name}`];
+async function connected(
+  editor: Editor,
+  node: Placement,
+  nic: Interface,
+  naming: Naming,
+  path: string,
+): Promise<Interface> {
+  const isStated = (name: string): boolean => !naming.source.symbols[`${path}.${name}`];
   const bySubnet = nic.subnetwork && !(nic.network && isStated('network'));
   const inferred = bySubnet && isStated('subnetwork') ? '' : nic.network;
-  const network = (bySubnet && (await networkOfSubnet(editor, node, nic.subnetwork))) || inferred;
+  const network =
+    (bySubnet && (await networkOfSubnet(editor, node, nic.subnetwork))) ||
+    inferred ||
+    (await sharedNetworkOf(editor, node, naming.candidatesAt(`${path}.subnetwork`, 'subnet')));
   if (network) await joinNetwork(editor, network);
   else if (!nic.external)
     editor.remark('other-part', 'the firewall rules that apply to it, since its network is not known');
@@ -112,14 +127,16 @@ async function connected(editor: Editor, node: Placement, nic: Interface, index:
   return { ...nic, network };
 }
 
+/** `naming` is that of the resource whose values these are. */
 export async function connectedInstance(
   editor: Editor,
   node: Placement,
   values: InstanceValues,
+  naming: Naming = editor,
 ): Promise<Instance> {
   const given = instanceIn(values, editor, pendingLabels(editor));
   const interfaces = await Promise.all(
-    given.interfaces.map((nic, index) => connected(editor, node, nic, index)),
+    given.interfaces.map((nic, index) => connected(editor, node, nic, naming, `network_interface.${index}`)),
   );
   return { ...given, interfaces };
 }

@@ -1,4 +1,5 @@
 import { backendGroupKind } from '@/lib/areas/firewall/kinds/backend-group';
+import { firewallPolicyKind } from '@/lib/areas/firewall/kinds/firewall-policy';
 import { instanceKind } from '@/lib/areas/firewall/kinds/instance';
 import { backendGroupModel, groupPath } from '@/lib/areas/firewall/model/backend-group';
 import { isNamedFor } from '@/lib/areas/firewall/model/group-servers';
@@ -10,7 +11,10 @@ import { type Editor, resourceType } from '@/lib/core/resource-type';
 import { holdsSymbol, isSymbol } from '@/lib/core/symbols';
 import { asUndecided } from '@/lib/terraform/failures';
 import { same } from '@/lib/util/same';
+import { associations } from './associations';
 import { connectedInstance, machineArguments } from './instances';
+import { hostOf, rulesOf } from './networks';
+import { policyRules } from './policies';
 
 // A managed group's VMs are Google's doing, and are as the group's template says.
 
@@ -32,6 +36,18 @@ export const managerArguments = {
 
 type Manager = argument.ValuesOf<typeof managerArguments> & { project: string; name: string };
 
+/** Whether some rule on a network may pick its VMs by their service account. */
+async function mayGoByAccount(editor: Editor, network: string): Promise<boolean> {
+  const host = await hostOf(editor, network);
+  // The plan's policy rules are laid over the network only after its groups.
+  if (editor.planned(policyRules).length || editor.planned(associations).length) return true;
+  const inPolicies = (await editor.held(host, firewallPolicyKind))
+    .filter(({ body }) => body.network === lastSegment(network))
+    .flatMap(({ body }) => body.policies.flatMap(({ rules }) => rules));
+  const own = (await rulesOf(editor, host)).filter((rule) => rule.network === network);
+  return [...own, ...inPolicies].some(({ targetServiceAccounts }) => targetServiceAccounts.length);
+}
+
 /** `place` is `zones/Z` or `regions/R`. Undefined unless the plan shows the group's one template. */
 async function memberOf(
   editor: Editor,
@@ -40,13 +56,15 @@ async function memberOf(
   place: string,
 ): Promise<Instance | undefined> {
   const wanted = version.length === 1 && lastSegment(version[0]?.instance_template ?? '').split('?')[0];
-  const template = editor.planned(templates).find(({ after }) => after?.name === wanted)?.after;
+  const { after: template, naming } =
+    editor.planned(templates).find(({ after }) => after?.name === wanted) ?? {};
   if (!template || !baseName || holdsSymbol(place)) return undefined;
   const zone = lastSegment(place) + (place.startsWith('regions/') ? '-a' : '');
   const name = baseName.includes('-#') ? baseName.replace(/-#.*/, '-1') : `${baseName}-xxxx`;
-  const member = await connectedInstance(editor, node, { ...template, project, zone, name });
-  const isKnown =
-    ![...member.tags, ...member.serviceAccounts].some(isSymbol) && member.interfaces[0]?.network;
+  const member = await connectedInstance(editor, node, { ...template, project, zone, name }, naming);
+  const network = member.interfaces[0]?.network;
+  if (!network || member.tags.some(isSymbol)) return undefined;
+  const isKnown = !member.serviceAccounts.some(isSymbol) || !(await mayGoByAccount(editor, network));
   // It does not count as managed, since Google grants its agents their roles only once a group exists.
   return isKnown ? member : undefined;
 }

@@ -7,6 +7,7 @@ import { bucketName, nounOf, pathOf } from '@/lib/core/iam/resource-names';
 import { lastSegment, projectOf, relativeName } from '@/lib/core/names';
 import { isPolled, type Placement } from '@/lib/core/node';
 import type { Editor, ResourceType } from '@/lib/core/resource-type';
+import { isSymbol } from '@/lib/core/symbols';
 import { emptyPolicy } from './grant-values';
 import { grantTypes, type OpenPolicy } from './grants';
 import { openNamed } from './named-policies';
@@ -111,7 +112,7 @@ function fullName(given: string, owner: string, collection: string): string {
 
 /** Keys and key rings may also be written as [PROJECT/]LOCATION/RING[/KEY]. */
 function kmsName(given: string, owner: string, collections: string[]): string {
-  if (given.startsWith('projects/')) return given;
+  if (given.startsWith('projects/') || isSymbol(given)) return given;
   const parts = [owner, ...given.split('/')].slice(-collections.length - 1);
   return ['projects', ...collections].map((collection, index) => `${collection}/${parts[index]}`).join('/');
 }
