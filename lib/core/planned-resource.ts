@@ -7,7 +7,7 @@ export interface PlanSymbol {
    * Each is an id, or the start of some ids followed by `*`.
    */
   origins: string[][];
-  /** The resources of which it uses only what is known, such as a network's name within a link. In the same form. */
+  /** The changed resources of which it uses only what is known, such as a network's name within a link. In the same form. */
   named: string[];
   /** Its expression refers to something unknown. Otherwise it may be a null that the provider fills in. */
   isCertain: boolean;

@@ -7,8 +7,8 @@ import { fieldOf, records } from './shape';
 // of its grants unknown. It builds each grant's for_each key from the same values, so they can be read there.
 
 const role = String.raw`(?:(?:projects|organizations)/[^/]+/)?roles/[\w.]+`;
-const member = String.raw`allUsers|allAuthenticatedUsers|(?:user|group|domain|serviceAccount|principal\w*|project[A-Z]\w+|deleted):[^\\]+`;
-const start = String.raw`^\["default--(?<role>${role})(?:--(?<title>[^\\]+?))??`;
+const member = String.raw`allUsers|allAuthenticatedUsers|(?:user|group|domain|serviceAccount|principal\w*|project[A-Z]\w+|deleted):[^\\]{1,1000}`;
+const start = String.raw`^\["default--(?<role>${role})(?:--(?<title>[^\\]{1,100}?))??`;
 
 /** By the helper module's output that a grant's values come from. */
 const keyForms = new Map([

@@ -77,7 +77,10 @@ export function createTracer(unit: string, moduleAt: (prefix: string) => Module,
     return remembered(`${origin} ${attribute}`, () => {
       const pending = instances.filter(({ unknown }) => isMarked(attribute ? unknown[attribute] : unknown));
       const [first] = pending;
-      if (!first) return instances.length ? { ...known, named: [unit + origin] } : known;
+      if (!first)
+        return instances.some(({ unknown }) => isMarked(unknown))
+          ? { ...known, named: [unit + origin] }
+          : known;
       const expressions = fieldOf(first.holder, 'expressions');
       const given = first.passesOn || !attribute ? expressions : fieldOf(expressions, attribute);
       return behind([[unit + origin]], follow(first, given), Boolean(attribute));

@@ -8,11 +8,10 @@ import type { Placement } from '@/lib/core/node';
 import type { Editor } from '@/lib/core/resource-type';
 import { pendingId } from '@/lib/core/symbols';
 import { plannedAs } from '@/lib/terraform/documents';
-import { networkIn } from '@/lib/terraform/names';
 import { listOf } from '@/lib/util/words';
 import { clusterIn, type ClusterValues } from './cluster-values';
 import { joinNetwork, rulesOf } from './networks';
-import { setSubnetRange, subnetName, subnets, type SubnetValues } from './subnets';
+import { setSubnetRange, subnets, type SubnetValues } from './subnets';
 
 async function nodeRangeOf(editor: Editor, host: Placement, subnetwork: string): Promise<string | undefined> {
   const planned = plannedAs(editor, subnets, subnetwork)?.after;
@@ -59,15 +58,11 @@ async function addGkeRules(
 }
 
 /** Where a cluster could be in any of several new subnets, the name of its pods' range may tell which. */
-function subnetByRange({ planned, source }: Editor, values: ClusterValues): string {
-  if (!source.symbols.subnetwork) return '';
-  const { network } = clusterIn(values, pendingId);
-  const fitting = planned(subnets).flatMap(({ after }) =>
-    after && networkIn(after.network, after.project) === network && podRangesIn(after, values).length
-      ? subnetName(after)
-      : [],
-  );
-  return fitting.length === 1 ? (fitting[0] ?? '') : '';
+function subnetByRange(editor: Editor, values: ClusterValues): string {
+  const [only = '', other] = editor
+    .candidatesAt('subnetwork', 'subnet')
+    .filter((name) => podRangesIn(plannedAs(editor, subnets, name)?.after, values).length);
+  return other ? '' : only;
 }
 
 export async function createCluster(editor: Editor, node: Placement, stated: ClusterValues): Promise<void> {

@@ -31,7 +31,7 @@ const subnetArguments = {
 
 export type SubnetValues = argument.ValuesOf<typeof subnetArguments>;
 
-export function subnetName({ project, region, name }: SubnetValues): string {
+function subnetName({ project, region, name }: SubnetValues): string {
   return `${projectName(project)}/regions/${lastSegment(region)}/subnetworks/${name}`;
 }
 
